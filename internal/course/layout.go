@@ -1,0 +1,130 @@
+package course
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cribbook/crib/internal/notebook"
+)
+
+// A Kind is one of a chapter's three notebooks, named for the folder that holds it.
+type Kind string
+
+// The kinds of notebook.
+const (
+	Lesson   Kind = "notebooks"
+	Sheet    Kind = "exercises"
+	Solution Kind = "solutions"
+)
+
+// Kinds lists every Kind.
+var Kinds = []Kind{Lesson, Sheet, Solution}
+
+// Path returns where the built notebook lives.
+func (k Kind) Path(chapter string) string { return string(k) + "/" + chapter + ".ipynb" }
+
+// Source returns the Markdown file that the notebook is built from.
+func (k Kind) Source(chapter string) string {
+	if k == Sheet {
+		k = Solution
+	}
+	return string(k) + "/src/" + chapter + ".md"
+}
+
+// KernelName is the name of the Jupyter kernel that the notebooks ask for.
+const KernelName = "crib"
+
+// FailsTag marks a cell whose derivation or check is meant to fail.
+const FailsTag = "fails"
+
+// Notebook lays the chapter out as a notebook with no outputs. An answer's cell
+// has its exercise's id, both as the cell's id and as nbgrader's.
+func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
+	nb := &notebook.Notebook{Major: 4, Minor: 5, Metadata: notebook.Metadata{
+		Crib:         &notebook.Stamp{Chapter: c.Name, Format: notebook.Format, Kind: string(kind)},
+		Kernelspec:   map[string]any{"name": KernelName, "display_name": "Go (Crib)", "language": "go"},
+		LanguageInfo: map[string]any{"name": "go", "file_extension": ".go", "mimetype": "text/x-go"},
+	}}
+	blocks := c.sheet
+	if kind == Lesson {
+		blocks = c.lesson
+	}
+	for i := 0; i < len(blocks); i++ {
+		b := blocks[i]
+		plainID := fmt.Sprintf("%s-%d", b.kind, len(nb.Cells)+1)
+		switch b.kind {
+		case prose:
+			nb.Cells = append(nb.Cells, newCell(notebook.Markdown, plainID, b.text))
+		case hint:
+			var hints []string
+			for ; i < len(blocks) && blocks[i].kind == hint; i++ {
+				hints = append(hints, blocks[i].text)
+			}
+			i--
+			nb.Cells = append(nb.Cells, newCell(notebook.Markdown, plainID, unfold(hints, 1)))
+		case cell:
+			code := newCell(notebook.Code, plainID, b.text)
+			if b.id == FailsTag {
+				code.Metadata.Tags = []string{FailsTag}
+			}
+			nb.Cells = append(nb.Cells, code)
+		case given:
+			nb.Cells = append(nb.Cells, gradedCell(notebook.Code, b.text, notebook.NBGrader{GradeID: b.id, Locked: true}))
+		case answer:
+			nb.Cells = append(nb.Cells, c.exerciseCells(c.Exercise(b.id), kind)...)
+		case written:
+			nb.Cells = append(nb.Cells, questionCell(c.Question(b.id), kind))
+		}
+	}
+	if kind == Sheet {
+		nb.Cells = append(nb.Cells, newCell(notebook.Markdown, "origin", fmt.Sprintf(
+			"---\n*Generated from `%s`. For the worked answers, run `crib solution %s`.*", kind.Source(c.Name), c.Name)))
+	}
+	return nb
+}
+
+func (c *Chapter) exerciseCells(e *Exercise, kind Kind) []notebook.Cell {
+	code := e.Starter
+	if kind == Solution {
+		code = e.Solution
+	}
+	call := fmt.Sprintf("%%%%\nshow.Check(%s.%s, %s)", c.Checks, e.Func, e.Func)
+	return []notebook.Cell{
+		gradedCell(notebook.Code, code, notebook.NBGrader{GradeID: e.ID, Solution: true}),
+		gradedCell(notebook.Code, call, notebook.NBGrader{GradeID: e.ID + "-check", Grade: true, Locked: true, Points: float64(e.Marks())}),
+	}
+}
+
+func questionCell(q *Question, kind Kind) notebook.Cell {
+	text := WrittenStub
+	if kind == Solution {
+		text = q.Answer + "\n\n**Mark scheme**\n"
+		for _, item := range q.Scheme {
+			text += fmt.Sprintf("\n- **%d** for %s", item.Marks, item.Text)
+		}
+	}
+	return gradedCell(notebook.Markdown, text, notebook.NBGrader{GradeID: q.ID, Grade: true, Solution: true, Points: float64(q.Marks())})
+}
+
+func newCell(cellType, id, source string) notebook.Cell {
+	return notebook.Cell{Type: cellType, ID: id, Source: notebook.Text(source)}
+}
+
+func gradedCell(cellType, source string, role notebook.NBGrader) notebook.Cell {
+	role.Schema = 3
+	c := newCell(cellType, role.GradeID, source)
+	c.Metadata = notebook.CellMetadata{NBGrader: &role, Deletable: new(false)}
+	if role.Locked {
+		c.Metadata.Editable = new(false)
+	}
+	return c
+}
+
+// unfold nests the hints, so that each is reached only through the one before.
+func unfold(hints []string, number int) string {
+	if len(hints) == 0 {
+		return ""
+	}
+	body := strings.TrimSpace(hints[0] + "\n\n" + unfold(hints[1:], number+1))
+	return fmt.Sprintf("<details><summary>Hint %d</summary>\n\n%s\n\n</details>", number, body)
+}

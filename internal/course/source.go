@@ -1,0 +1,96 @@
+package course
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+// The kinds of block in a source file.
+const (
+	prose   = "prose"
+	cell    = "cell"    // ```go cell [fails]
+	given   = "given"   // ```go given ID
+	answer  = "answer"  // ```go answer ID
+	right   = "right"   // ```go right ID
+	wrong   = "wrong"   // ```go wrong ID DIAGNOSIS
+	zero    = "zero"    // ```go zero ID DIAGNOSIS
+	hint    = "hint"    // ::: hint
+	written = "written" // ::: written ID
+	scheme  = "scheme"  // ::: scheme
+)
+
+// A block is a stretch of prose, a fenced cell or a ::: section.
+type block struct {
+	kind string
+	id   string // the word after the kind
+	rest string // the remainder of the opening line
+	text string
+	at   string // file:line
+}
+
+// readBlocks splits a source file. Prose is also split at each heading of
+// level 2 or 3, so that a notebook's sections fold.
+func readBlocks(files fs.FS, name string) ([]block, error) {
+	data, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		blocks  []block
+		current = block{kind: prose, at: name + ":1"}
+		text    strings.Builder
+		closer  string // the line that ends the current block
+		fenced  bool   // inside an ordinary fence, which is part of the prose
+		number  int
+	)
+	begin := func(kind, arguments, end string) {
+		if current.text = strings.Trim(text.String(), "\n"); current.text != "" || current.kind != prose {
+			blocks = append(blocks, current)
+		}
+		text.Reset()
+		id, rest, _ := strings.Cut(arguments, " ")
+		current, closer = block{kind: kind, id: id, rest: rest, at: fmt.Sprintf("%s:%d", name, number)}, end
+	}
+	for line := range strings.Lines(string(data)) {
+		number++
+		line = strings.TrimRight(line, "\r\n")
+		opener, arguments, _ := strings.Cut(line, " ")
+		kind, arguments, _ := strings.Cut(arguments, " ")
+		switch {
+		case closer != "" && line == closer && !fenced:
+			begin(prose, "", "")
+			continue
+		case closer == "" && !fenced && kind != "" && (opener == "```go" || opener == ":::"):
+			known := []string{cell, given, answer, right, wrong, zero}
+			if opener == ":::" {
+				known = []string{hint, written, scheme}
+			}
+			if !slices.Contains(known, kind) {
+				return nil, fmt.Errorf("%s:%d: %q is not one of %v", name, number, kind, known)
+			}
+			begin(kind, arguments, opener[:3])
+			continue
+		case strings.HasPrefix(line, "```"):
+			fenced = !fenced
+		case closer == "" && !fenced && (opener == "##" || opener == "###"):
+			begin(prose, "", "")
+		}
+		text.WriteString(line + "\n")
+	}
+	if closer != "" || fenced {
+		return nil, fmt.Errorf("%s: a block that opens here or later is never closed", current.at)
+	}
+	begin(prose, "", "")
+	return blocks, nil
+}
+
+// heading splits prose into its opening heading, if it has one, and the rest.
+func heading(text string) (title, rest string) {
+	if !strings.HasPrefix(text, "#") {
+		return "", text
+	}
+	title, rest, _ = strings.Cut(text, "\n")
+	return strings.TrimLeft(title, "# "), strings.TrimSpace(rest)
+}

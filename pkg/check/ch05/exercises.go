@@ -1,0 +1,7 @@
+// Package ch05 checks the exercises of chapter 05.
+package ch05
+
+import "github.com/cribbook/crib/pkg/check"
+
+// Exercises lists the chapter's code exercises, in order.
+var Exercises = []check.Checker{}

@@ -1,0 +1,106 @@
+// Package check holds the machinery that checks a student's answers. The checks
+// themselves are in one subpackage for each chapter.
+//
+// A result is a plain value, so that a notebook, the crib command and a marker
+// all report the same verdict, each in its own way.
+package check
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+)
+
+// An Exercise asks for one function, of type F.
+type Exercise[F any] struct {
+	// ID names the exercise in notebooks and marks. It never changes.
+	ID string
+	// Func is the name of the function that the student writes.
+	Func string
+	// Avoid lists what would do the exercise for the student: "montecarlo.Dev"
+	// for one name in a package of the course, or "montecarlo" for all of it.
+	Avoid    []string
+	Criteria []Criterion[F]
+}
+
+// A Criterion is one thing that an answer earns marks for.
+type Criterion[F any] struct {
+	Name  string
+	Marks int
+	// Test returns nil if the answer meets the criterion, and otherwise an error
+	// that names the mistake. It takes all its randomness from rng.
+	Test func(rng *rand.Rand, answer F) error
+}
+
+// A Checker is an Exercise of any type.
+type Checker interface {
+	Info() Info
+	Check(answer any, seed uint64) Result
+}
+
+// Info describes an exercise without running it.
+type Info struct {
+	ID, Func string
+	Avoid    []string
+	Criteria []Outcome // none of them passed
+}
+
+// Info implements Checker.
+func (e Exercise[F]) Info() Info {
+	info := Info{ID: e.ID, Func: e.Func, Avoid: e.Avoid}
+	for _, c := range e.Criteria {
+		info.Criteria = append(info.Criteria, Outcome{Name: c.Name, Marks: c.Marks})
+	}
+	return info
+}
+
+// Unchecked returns the result for an answer that was not run, with the reason.
+func (i Info) Unchecked(status Status, message string) Result {
+	criteria := append([]Outcome(nil), i.Criteria...)
+	return Result{ID: i.ID, Func: i.Func, Status: status, Message: message, Criteria: criteria}
+}
+
+// PracticeSeed is the seed of check cells and of crib check. Marking uses another.
+const PracticeSeed = 424
+
+// Check tests an answer against each criterion, on inputs made from seed.
+// An answer that loops is reported and left running, so a program should end
+// soon after it calls Check.
+func (e Exercise[F]) Check(answer any, seed uint64) Result {
+	f, ok := answer.(F)
+	if !ok {
+		return e.Info().Unchecked(Failed, fmt.Sprintf(
+			"%s has type %T, but the exercise asks for %v. Keep the signature that it gives.",
+			e.Func, answer, reflect.TypeFor[F]()))
+	}
+	result := e.Info().Unchecked(Passed, "")
+	for i, c := range e.Criteria {
+		rng := rand.New(rand.NewPCG(seed, uint64(i)))
+		err := guard(func() error { return c.Test(rng, f) })
+		if err == nil {
+			result.Criteria[i].Passed = true
+			continue
+		}
+		if err == errStub && i == 0 { //nolint:errorlint // guard returns its sentinels unwrapped
+			return e.Info().Unchecked(NotAttempted, "")
+		}
+		result.Status = Failed
+		result.Criteria[i].Message = clip(err.Error())
+		if err == errEndless { //nolint:errorlint // as above
+			for j := i + 1; j < len(e.Criteria); j++ {
+				result.Criteria[j].Message = "not tried, because the answer is still running"
+			}
+			break
+		}
+	}
+	return result
+}
+
+// clip shortens a message that quotes a very large value from the answer.
+func clip(message string) string {
+	const limit = 1500
+	if short := fmt.Sprintf("%.*s", limit, message); len(short) < len(message) {
+		return short + "…"
+	}
+	return message
+}

@@ -1,0 +1,40 @@
+package check
+
+// Status is the verdict on one answer.
+type Status string
+
+// The verdicts. An answer that meets only some criteria has Failed, and keeps their marks.
+const (
+	Passed       Status = "passed"
+	Failed       Status = "failed"
+	NotAttempted Status = "not attempted yet"
+)
+
+// A Result is what checking one answer found.
+type Result struct {
+	ID     string `json:"id"`
+	Func   string `json:"func"`
+	Status Status `json:"status"`
+	// Message concerns the answer as a whole: why it could not be run, say.
+	Message  string    `json:"message,omitempty"`
+	Criteria []Outcome `json:"criteria"`
+}
+
+// An Outcome is the verdict on one criterion.
+type Outcome struct {
+	Name    string `json:"name"`
+	Marks   int    `json:"marks"` // what it is worth, whether passed or not
+	Passed  bool   `json:"passed"`
+	Message string `json:"message,omitempty"` // the diagnosis, as plain text
+}
+
+// Marks returns the marks earned and the marks available.
+func (r Result) Marks() (earned, available int) {
+	for _, c := range r.Criteria {
+		available += c.Marks
+		if c.Passed {
+			earned += c.Marks
+		}
+	}
+	return earned, available
+}
