@@ -1,0 +1,112 @@
+// Package env sets up what a notebook needs in order to run: Jupyter, the GoNB
+// kernel with its tools, and a warm build cache. All of it lives in [CacheDir],
+// so the user's own Jupyter settings and kernels are left alone.
+package env
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/notebook"
+)
+
+// An Env runs Jupyter with a kernel that imports one copy of the course.
+type Env struct {
+	cache   string
+	jupyter string // the program
+	kernel  string // a folder for JUPYTER_PATH
+}
+
+// Prepare sets up whatever is missing for notebooks to import the module in
+// moduleDir, which [Unpack] made or which is a working tree. Only the first call
+// needs a network. Several processes may call it at once.
+func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, error) {
+	moduleDir, err := filepath.Abs(moduleDir)
+	if err != nil {
+		return nil, err
+	}
+	e := &Env{}
+	if e.cache, err = CacheDir(); err != nil {
+		return nil, err
+	}
+	goTool, err := findGo(ctx, moduleDir)
+	if err != nil {
+		return nil, err
+	}
+	if e.jupyter, err = prepareJupyter(ctx, e.cache, progress); err != nil {
+		return nil, err
+	}
+	tools, err := prepareTools(ctx, e.cache, goTool, moduleDir, progress)
+	if err != nil {
+		return nil, err
+	}
+	if e.kernel, err = writeKernel(e.cache, goTool, tools, moduleDir); err != nil {
+		return nil, err
+	}
+	if err := writeSettings(e.cache); err != nil {
+		return nil, err
+	}
+	err = step(progress, "Compiling the course's packages", func() error { return warm(ctx, goTool, moduleDir) })
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// Jupyter returns the command "jupyter args...". Cancelling ctx asks it to stop its kernels and exit.
+func (e *Env) Jupyter(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, e.jupyter, args...)
+	cmd.Env = append(os.Environ(),
+		"PATH="+prepend(filepath.Dir(e.jupyter), "PATH"),
+		"JUPYTER_PATH="+prepend(e.kernel, "JUPYTER_PATH"),
+		"JUPYTER_CONFIG_DIR="+configDir(e.cache),
+		"JUPYTER_DATA_DIR="+filepath.Join(e.cache, "data"),
+		"IPYTHONDIR="+filepath.Join(e.cache, "data", "ipython"),
+	)
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = 15 * time.Second
+	return cmd
+}
+
+// prepend puts dir at the front of the list in an environment variable.
+func prepend(dir, variable string) string {
+	if rest := os.Getenv(variable); rest != "" {
+		return dir + string(os.PathListSeparator) + rest
+	}
+	return dir
+}
+
+// Execute runs every cell of nb in a new kernel, going on past errors, and returns
+// the notebook with its outputs. The kernel starts in an empty folder.
+func (e *Env) Execute(ctx context.Context, nb *notebook.Notebook) (*notebook.Notebook, error) {
+	data, err := nb.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "crib-run-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	cmd := e.Jupyter(ctx, "nbconvert", "--stdin", "--stdout", "--to=notebook", "--execute", "--allow-errors",
+		"--ExecutePreprocessor.kernel_name="+course.KernelName,
+		"--ExecutePreprocessor.record_timing=False",
+		"--ExecutePreprocessor.coalesce_streams=True",
+		"--ExecutePreprocessor.startup_timeout=300",
+		"--ExecutePreprocessor.iopub_timeout=60",
+	)
+	cmd.Dir, cmd.Stdin = dir, bytes.NewReader(data)
+	executed, err := output(cmd)
+	if err != nil {
+		return nil, fmt.Errorf("running the notebook: %w", err)
+	}
+	return notebook.Read(bytes.NewReader(executed))
+}

@@ -1,0 +1,90 @@
+package env
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+)
+
+// gopls pins its own golang.org/x/tools, so it and goimports have a module file apart from the course's.
+var (
+	//go:embed tools.mod
+	toolsMod []byte
+	//go:embed tools.sum
+	toolsSum []byte
+	//go:embed launcher/main.go
+	launcherSource []byte
+)
+
+// A tool is a set of programs built together, into a folder named for what they are built from.
+type tool struct {
+	title    string
+	programs []string
+	dir      string
+	build    func(ctx context.Context, bin string) error
+}
+
+var gonbVersion = regexp.MustCompile(`github.com/janpfeifer/gonb v\S+`)
+
+// kernelTools lists the programs that the kernel needs.
+func kernelTools(cache string, goTool toolchain, moduleDir string) ([]tool, error) {
+	goMod, err := os.ReadFile(filepath.Join(moduleDir, "go.mod"))
+	if err != nil {
+		return nil, err
+	}
+	folder := func(name string, inputs ...any) string {
+		return filepath.Join(cache, "tools", name+"-"+digest(append(inputs, goTool.version)...))
+	}
+	install := func(ctx context.Context, dir, bin, pattern string) error {
+		return goTool.run(ctx, dir, []string{"GOWORK=off", "GOBIN=" + bin}, "install", pattern)
+	}
+	// fromSource installs a pattern from a module made of the given files.
+	fromSource := func(pattern string, files map[string][]byte) func(context.Context, string) error {
+		return func(ctx context.Context, bin string) error {
+			dir, err := store(filepath.Join(bin, "src"), files)
+			if err != nil {
+				return err
+			}
+			return install(ctx, dir, bin, pattern)
+		}
+	}
+	return []tool{
+		{
+			"the Go kernel, GoNB", []string{"gonb"}, folder("gonb", gonbVersion.Find(goMod)),
+			func(ctx context.Context, bin string) error {
+				return install(ctx, moduleDir, bin, "github.com/janpfeifer/gonb")
+			},
+		}, {
+			"gopls and goimports", []string{"gopls", "goimports"}, folder("gopls", toolsMod),
+			fromSource("tool", map[string][]byte{"go.mod": toolsMod, "go.sum": toolsSum}),
+		}, {
+			"the kernel's launcher", []string{"crib-kernel"}, folder("launcher", launcherSource),
+			fromSource(".", map[string][]byte{"go.mod": []byte("module crib-kernel\n\ngo 1.26.0\n"), "main.go": launcherSource}),
+		},
+	}, nil
+}
+
+// prepareTools builds the tools that are missing, and returns each program's path by its name.
+func prepareTools(ctx context.Context, cache string, goTool toolchain, moduleDir string, progress io.Writer) (map[string]string, error) {
+	tools, err := kernelTools(cache, goTool, moduleDir)
+	if err != nil {
+		return nil, err
+	}
+	paths := map[string]string{}
+	for _, t := range tools {
+		err := once(ctx, t.dir, progress, func() error {
+			return step(progress, "Building "+t.title, func() error { return t.build(ctx, t.dir) })
+		}, t.programs...)
+		if err != nil {
+			return nil, fmt.Errorf("could not build %s (the first start needs a network): %w", t.title, err)
+		}
+		for _, name := range t.programs {
+			paths[name] = filepath.Join(t.dir, name)
+		}
+	}
+	return paths, nil
+}

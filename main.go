@@ -1,0 +1,16 @@
+// Crib is a course in computational statistics that runs. Start it with "crib lab".
+package main
+
+import (
+	"embed"
+	"os"
+
+	"github.com/cribbook/crib/internal/cli"
+)
+
+// files is the course, so that an installed crib needs no clone.
+//
+//go:embed go.mod go.sum pkg
+var files embed.FS
+
+func main() { os.Exit(cli.Main(files)) }
