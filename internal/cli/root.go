@@ -49,7 +49,13 @@ func rootCommand(files fs.FS) *cobra.Command {
 		return fmt.Errorf("%w (see \"%s --help\")", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		labCommand(files),
+		initCommand(files),
+		solutionCommand(files),
+		resetCommand(files),
+		doctorCommand(files),
 		jupyterCommand(files),
+		versionCommand(files),
 	)
 	return root
 }

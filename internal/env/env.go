@@ -69,11 +69,20 @@ func (e *Env) Jupyter(ctx context.Context, args ...string) *exec.Cmd {
 		"JUPYTER_PATH="+prepend(e.kernel, "JUPYTER_PATH"),
 		"JUPYTER_CONFIG_DIR="+configDir(e.cache),
 		"JUPYTER_DATA_DIR="+filepath.Join(e.cache, "data"),
-		"IPYTHONDIR="+filepath.Join(e.cache, "data", "ipython"),
+		"IPYTHONDIR="+filepath.Join(e.cache, "ipython"),
+		"JUPYTER_PREFER_ENV_PATH=0", // Crib's settings come before the installation's
 	)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 15 * time.Second
 	return cmd
+}
+
+// Trust signs notebooks, so that Jupyter shows their saved outputs in full.
+func (e *Env) Trust(ctx context.Context, paths ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	return run(e.Jupyter(ctx, append([]string{"trust", "--"}, paths...)...))
 }
 
 // prepend puts dir at the front of the list in an environment variable.

@@ -2,8 +2,10 @@ package env
 
 import "path/filepath"
 
-// serverSettings keep JupyterLab from asking the internet for news, updates and extensions.
+// serverSettings keep the server on loopback, let one Ctrl-C stop it, and keep
+// JupyterLab from asking the internet for news, updates and extensions.
 const serverSettings = `{
+  "ServerApp": {"ip": "127.0.0.1", "allow_root": true, "answer_yes": true},
   "LabApp": {
     "news_url": null,
     "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",

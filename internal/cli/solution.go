@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"fmt"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/workspace"
+)
+
+func solutionCommand(files fs.FS) *cobra.Command {
+	return &cobra.Command{
+		Use:               "solution CHAPTER",
+		Short:             "Copy a chapter's worked answers into your workspace",
+		Example:           "  crib solution 1",
+		Args:              oneChapter,
+		ValidArgsFunction: completeChapter(files),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			w, chapter, err := workspaceChapter(files, args[0])
+			if err != nil {
+				return err
+			}
+			change, err := w.AddSolution(files, chapter)
+			if err != nil {
+				return err
+			}
+			changes := []workspace.Change{change}
+			reportChanges(cmd.OutOrStdout(), changes)
+			fmt.Fprintf(cmd.OutOrStdout(), "The worked answers are in %s\n", w.Path(course.Solution, chapter))
+			e, err := prepare(cmd, files)
+			if err != nil {
+				return err
+			}
+			return trust(cmd, e, w, changes)
+		},
+	}
+}
