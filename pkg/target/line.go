@@ -102,6 +102,11 @@ func (p StudentT) CDF(x float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: p.nu}.CDF(x)
 }
 
+// Variance returns E[X²], which is ν/(ν−2) if ν > 2 and otherwise +Inf.
+func (p StudentT) Variance() float64 {
+	return p.nu / max(0, p.nu-2)
+}
+
 // Draw returns an exact draw.
 func (p StudentT) Draw(rng *rand.Rand) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: p.nu, Src: rng}.Rand()
