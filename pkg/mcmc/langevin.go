@@ -20,6 +20,7 @@ type Langevin struct {
 	logP, score func(float64) float64
 	tau         float64
 	noise       float64 // √(2τ)
+	weight      float64 // 1/(4τ)
 	logZ        float64 // log √(4πτ)
 }
 
@@ -27,7 +28,7 @@ type Langevin struct {
 // given log density and score. It panics unless τ is positive and finite.
 func NewLangevin(logP, score func(float64) float64, tau float64) *Langevin {
 	mustBePositive("the step size τ", tau)
-	return &Langevin{logP: logP, score: score, tau: tau, noise: math.Sqrt(2 * tau), logZ: math.Log(4*math.Pi*tau) / 2}
+	return &Langevin{logP: logP, score: score, tau: tau, noise: math.Sqrt(2 * tau), weight: 1 / (4 * tau), logZ: math.Log(4*math.Pi*tau) / 2}
 }
 
 // At evaluates the target at x. Use it to make a chain's first state.
@@ -43,7 +44,7 @@ func (q *Langevin) Draw(rng *rand.Rand, x Point[float64]) Point[float64] {
 // LogDensity returns log N(y; x + τ·score(x), 2τ).
 func (q *Langevin) LogDensity(x, y Point[float64]) float64 {
 	r := y.X - x.X - q.tau*x.Score
-	return -r*r/(4*q.tau) - q.logZ
+	return -r*r*q.weight - q.logZ
 }
 
 // LangevinVec is the proposal y ~ N(x + τ ∇log p(x), 2τI) in any dimension.

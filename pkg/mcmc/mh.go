@@ -16,8 +16,8 @@ type MH[S any] struct {
 // LogRatio returns log(p(y) q(y, x) / (p(x) q(x, y))), so that
 // α(x, y) = min(1, exp(LogRatio(x, y))).
 func (m MH[S]) LogRatio(x, y S) float64 {
-	q := m.Proposal
-	return m.LogP(y) - m.LogP(x) + q.LogDensity(y, x) - q.LogDensity(x, y)
+	back, forth := m.Proposal.LogDensity(y, x), m.Proposal.LogDensity(x, y)
+	return (back - forth) + (m.LogP(y) - m.LogP(x))
 }
 
 // Step proposes a move from x. It returns the proposal if that is accepted,

@@ -78,18 +78,19 @@ func (p TwoModes) Draw(rng *rand.Rand) float64 {
 // finite variance only if ν > 2. Make one with [NewStudentT].
 type StudentT struct {
 	nu      float64
+	perNu   float64 // 1/ν, since multiplying is quicker than dividing
 	logPeak float64 // log p(0)
 }
 
 // NewStudentT returns the distribution with ν degrees of freedom. It panics
 // unless ν is positive and finite.
 func NewStudentT(nu float64) StudentT {
-	return StudentT{nu: positive("ν", nu), logPeak: distuv.StudentsT{Sigma: 1, Nu: nu}.LogProb(0)}
+	return StudentT{nu: positive("ν", nu), perNu: 1 / nu, logPeak: distuv.StudentsT{Sigma: 1, Nu: nu}.LogProb(0)}
 }
 
 // LogDensity returns log p(0) − ½(ν+1) log(1 + x²/ν).
 func (p StudentT) LogDensity(x float64) float64 {
-	return p.logPeak - (p.nu+1)/2*math.Log(1+x*x/p.nu)
+	return p.logPeak - (p.nu+1)/2*math.Log(1+x*x*p.perNu)
 }
 
 // Score returns −(ν+1)x / (ν + x²).
