@@ -1,0 +1,102 @@
+package ch01
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/cribbook/crib/pkg/check"
+)
+
+type solveFunc = func(d, u, b []float64) []float64
+
+// RankOneSolve checks the solution of (D + uuᵀ)x = b.
+var RankOneSolve = check.Exercise[solveFunc]{
+	ID: "01-rank-one-solve", Func: "RankOneSolve", Avoid: library,
+	Criteria: []check.Criterion[solveFunc]{
+		{Name: "solves the system", Marks: 6, Test: solves},
+		{Name: "memory grows only as N", Marks: 4, Test: solvesWithoutMatrix},
+	},
+}
+
+// corrected returns D⁻¹b − D⁻¹u·t/denominator(s), where s = uᵀD⁻¹u and t = uᵀD⁻¹b.
+func corrected(d, u, b []float64, denominator func(s float64) float64) []float64 {
+	x := floats.DivTo(make([]float64, len(d)), b, d)
+	z := floats.DivTo(make([]float64, len(d)), u, d)
+	floats.AddScaled(x, -floats.Dot(u, x)/denominator(floats.Dot(u, z)), z)
+	return x
+}
+
+func onePlus(s float64) float64 { return 1 + s }
+
+func solves(rng *rand.Rand, answer solveFunc) error {
+	return check.Repeat(trials, func(i int) error {
+		d, u, b := vector(rng, size(i), 0.5, 4), vector(rng, size(i), -2, 2), vector(rng, size(i), -3, 3)
+		var in check.Inputs
+		got := answer(in.Slice(d), in.Slice(u), in.Slice(b))
+		return in.Or(check.Vector(fmt.Sprintf("RankOneSolve(%v, %v, %v)", d, u, b), got, corrected(d, u, b, onePlus), tolerance,
+			check.If(corrected(d, u, b, func(s float64) float64 { return s }), "the denominator has lost its 1: it is 1 + uᵀD⁻¹u"),
+			check.If(corrected(d, u, b, func(s float64) float64 { return -1 - s }), "the correction is subtracted, not added"),
+			check.If(corrected(d, u, b, func(float64) float64 { return 1 + floats.Dot(u, u) }), "the denominator needs D⁻¹ between uᵀ and u"),
+			check.If(floats.DivTo(make([]float64, len(d)), b, d), "this solves Dx = b, without the term uuᵀ")))
+	})
+}
+
+// solvesWithoutMatrix counts the bytes allocated, which is steadier than timing.
+func solvesWithoutMatrix(rng *rand.Rand, answer solveFunc) error {
+	const N = 400
+	d, u, b := vector(rng, N, 0.5, 4), vector(rng, N, -2, 2), vector(rng, N, -3, 3)
+	want := corrected(d, u, b, onePlus)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	got := answer(d, u, b)
+	runtime.ReadMemStats(&after)
+	if !slices.EqualFunc(got, want, func(x, y float64) bool { return check.Close(x, y, 1e-7) }) {
+		return fmt.Errorf("it does not solve a system of size %d: pass the first criterion first", N)
+	}
+	if used := after.TotalAlloc - before.TotalAlloc; used > 8*N*N/3 {
+		return check.Diagnosis("the answer is right, but it takes the memory of an N×N matrix. Apply the formula to b from the right, so that every product is a vector or a number",
+			"At N = %d it allocated %d kB; a vector takes %d kB", N, used/1000, 8*N/1000)
+	}
+	return nil
+}
+
+type weightsFunc = func(eps []float64) []float64
+
+// UnequalWeights checks the optimal weights for runs of different variances.
+var UnequalWeights = check.Exercise[weightsFunc]{
+	ID: "01-unequal-weights", Func: "UnequalWeights", Avoid: library,
+	Criteria: []check.Criterion[weightsFunc]{
+		{Name: "the weights are in the right proportions", Marks: 4, Test: weightsUpTo(sharesOf)},
+		{Name: "they minimise Dev", Marks: 6, Test: weightsUpTo(slices.Clone[[]float64])},
+	},
+}
+
+func sharesOf(w []float64) []float64 {
+	return floats.ScaleTo(make([]float64, len(w)), 1/floats.Sum(w), w)
+}
+
+// weightsUpTo compares the weights after both sides have been through view.
+func weightsUpTo(view func([]float64) []float64) func(*rand.Rand, weightsFunc) error {
+	return func(rng *rand.Rand, answer weightsFunc) error {
+		return check.Repeat(trials, func(i int) error {
+			eps := vector(rng, size(i), 0.2, 5)
+			ones, separate := slices.Repeat([]float64{1}, len(eps)), make([]float64, len(eps))
+			for n, e := range eps {
+				separate[n] = 1 / (e + float64(len(eps)))
+			}
+			want := corrected(eps, ones, ones, onePlus)
+			var in check.Inputs
+			got := answer(in.Slice(eps))
+			if len(got) == len(want) && floats.EqualApprox(view(got), view(want), tolerance) {
+				return in.Or(nil)
+			}
+			return in.Or(check.Vector(fmt.Sprintf("UnequalWeights(%v)", eps), got, want, tolerance,
+				check.If(sharesOf(want), "these add up to one, so they are the best unbiased weights. The best of all add up to less"),
+				check.If(separate, "1/(ε+N) holds only when every run has the same ε: solve Cw = 1 again with the new C")))
+		})
+	}
+}
