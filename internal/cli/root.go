@@ -55,6 +55,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		resetCommand(files),
 		doctorCommand(files),
 		jupyterCommand(files),
+		buildCommand(),
 		versionCommand(files),
 	)
 	return root
