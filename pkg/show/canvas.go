@@ -1,0 +1,135 @@
+package show
+
+import (
+	"image"
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A canvas is the area between a plot's axes.
+type canvas struct {
+	draw.Canvas
+	x, y    axis
+	pixels  *image.RGBA
+	omitted int // points that have no place on the axes
+}
+
+// at returns the place of (x, y), which may be off the canvas, if it has one.
+func (c *canvas) at(x, y float64) (vg.Point, bool) {
+	if !c.x.holds(x) || !c.y.holds(y) {
+		c.omitted++
+		return vg.Point{}, false
+	}
+	near := func(t float64) float64 { return min(max(t, -1e6), 1e6) }
+	return vg.Point{X: c.X(near(c.x.fraction(x))), Y: c.Y(near(c.y.fraction(y)))}, true
+}
+
+// polyline joins the points, and leaves a gap at any that has no place.
+func (c *canvas) polyline(style draw.LineStyle, xs, ys []float64) {
+	// The rasteriser takes quadratic time on a path that crosses itself often, as a trace does.
+	const piece = 400
+	var run []vg.Point
+	flush := func() {
+		if len(run) > 1 {
+			c.StrokeLines(style, c.ClipLinesXY(run)...)
+		}
+		run = nil
+	}
+	for i := range xs {
+		point, ok := c.at(xs[i], ys[i])
+		if !ok {
+			flush()
+			continue
+		}
+		if run = append(run, point); len(run) > piece {
+			flush()
+			run = append(run, point)
+		}
+	}
+	flush()
+}
+
+// polygon fills a shape. On a logarithmic axis, a corner at or below 0 goes to the axis's end.
+func (c *canvas) polygon(fill color.Color, xs, ys []float64) {
+	var corners []vg.Point
+	for i, x := range xs {
+		y := ys[i]
+		if c.x.log && x <= 0 {
+			x = c.x.lo
+		}
+		if c.y.log && y <= 0 {
+			y = c.y.lo
+		}
+		if point, ok := c.at(x, y); ok {
+			corners = append(corners, point)
+		}
+	}
+	c.FillPolygon(fill, c.ClipPolygonXY(corners))
+}
+
+func (c *canvas) contains(p vg.Point) bool {
+	const slack = 0.01
+	return p.X >= c.Min.X-slack && p.X <= c.Max.X+slack && p.Y >= c.Min.Y-slack && p.Y <= c.Max.Y+slack
+}
+
+// paint colours each pixel of the canvas by its coordinates, except where shade returns false.
+func (c *canvas) paint(shade func(x, y float64) (color.NRGBA, bool)) {
+	height := c.pixels.Rect.Dy()
+	for row := int(c.Min.Y*density + 0.5); row < int(c.Max.Y*density+0.5); row++ {
+		y := c.y.value(float64(((vg.Length(row)+0.5)/density - c.Min.Y) / c.Size().Y))
+		for col := int(c.Min.X*density + 0.5); col < int(c.Max.X*density+0.5); col++ {
+			x := c.x.value(float64(((vg.Length(col)+0.5)/density - c.Min.X) / c.Size().X))
+			if colour, ok := shade(x, y); ok {
+				c.pixels.SetRGBA(col, height-1-row, color.RGBA(colour))
+			}
+		}
+	}
+}
+
+func disc(c draw.Canvas, fill color.Color, at vg.Point, radius vg.Length) {
+	c.DrawGlyphNoClip(draw.GlyphStyle{Color: fill, Radius: radius, Shape: draw.CircleGlyph{}}, at)
+}
+
+// marker draws one of a series' points.
+func marker(c draw.Canvas, s *series, at vg.Point, radius vg.Length) {
+	if s.large {
+		radius = 5
+	}
+	if s.cross {
+		style, r := draw.LineStyle{Color: s.ink(), Width: radius / 2.2}, radius
+		c.StrokeLine2(style, at.X-r, at.Y-r, at.X+r, at.Y+r)
+		c.StrokeLine2(style, at.X-r, at.Y+r, at.X+r, at.Y-r)
+		return
+	}
+	if radius >= 3 && !s.faint {
+		disc(c, white, at, radius+0.6)
+	}
+	disc(c, s.ink(), at, radius)
+}
+
+// arrow draws a path with a head at its last point.
+func arrow(c draw.Canvas, style draw.LineStyle, path ...vg.Point) {
+	tip, head := path[len(path)-1], 5+1.6*style.Width
+	// The shaft stops inside the head, or a thick one would blunt it.
+	for len(path) > 1 && length(tip.Sub(path[len(path)-1])) < head {
+		path = path[:len(path)-1]
+	}
+	back := path[len(path)-1].Sub(tip)
+	if length(back) == 0 {
+		return
+	}
+	back = back.Scale(min(head/length(back), 1))
+	base, side := tip.Add(back), vg.Point{X: -back.Y, Y: back.X}.Scale(0.45)
+	c.StrokeLines(style, append(path[:len(path):len(path)], base))
+	c.FillPolygon(style.Color, []vg.Point{tip, base.Add(side), base.Sub(side)})
+}
+
+func length(p vg.Point) vg.Length { return vg.Length(math.Hypot(float64(p.X), float64(p.Y))) }
+
+func centred(c draw.Canvas, size vg.Length, colour color.Color, at vg.Point, s string) {
+	c.FillText(textStyle(size, colour, text.XCenter, text.YCenter), at, legible(s))
+}

@@ -1,0 +1,66 @@
+package show
+
+import (
+	"fmt"
+	"html"
+	"os"
+	"strings"
+
+	"github.com/cribbook/crib/pkg/check"
+)
+
+// exit is a variable so that tests can see it called.
+var exit = os.Exit
+
+// Check tests an answer to an exercise, and displays the marks that it earns
+// and what is wrong with it. Under nbgrader, which scores a cell by whether it
+// ends in an error, anything but a pass also ends the cell with one.
+func Check(exercise check.Checker, answer any) {
+	result := exercise.Check(answer, check.PracticeSeed)
+	displayResult(result)
+	if result.Status != check.Passed && os.Getenv("NBGRADER_EXECUTION") != "" {
+		exit(1)
+	}
+}
+
+func displayResult(r check.Result) {
+	earned, available := r.Marks()
+	class, colour := "crib-failed", bad
+	verdict := fmt.Sprintf("not right yet, %d of %d marks", earned, available)
+	switch r.Status {
+	case check.Passed:
+		class, colour, verdict = "crib-passed", good, fmt.Sprintf("passed, %d of %d marks", earned, available)
+	case check.NotAttempted:
+		class, colour, verdict = "crib-blank", neutral, string(check.NotAttempted)
+	case check.Failed:
+	}
+	rich := "<div><b>" + html.EscapeString(r.Func+": "+verdict) + "</b></div>" + diagnosis(r.Message)
+	plain := strings.TrimSpace(r.Func + ": " + verdict + "\n" + r.Message)
+	for _, c := range r.Criteria {
+		mark, markColour, marks := "✗", bad, fmt.Sprintf("0/%d", c.Marks)
+		switch {
+		case c.Passed:
+			mark, markColour, marks = "✓", good, fmt.Sprintf("%d/%[1]d", c.Marks)
+		case c.Message == "":
+			mark, markColour = "○", neutral
+		}
+		rich += fmt.Sprintf(`<div style="padding-top:3px"><span style="display:inline-block;width:22px;font-weight:bold;color:%s">%s</span>`+
+			`%s <span style="%s">(%s)</span><div style="margin-left:22px">%s</div></div>`,
+			markColour, mark, html.EscapeString(c.Name), quiet, marks, diagnosis(c.Message))
+		plain += fmt.Sprintf("\n%s %s (%s)", mark, c.Name, marks)
+		for line := range strings.Lines(c.Message) {
+			plain += "\n    " + strings.TrimSuffix(line, "\n")
+		}
+	}
+	displayHTML(card("crib-check "+class+" "+noMath, colour, rich), plain)
+}
+
+// diagnosis returns HTML for a message whose first line names a mistake, and whose others give the evidence.
+func diagnosis(message string) string {
+	if message == "" {
+		return ""
+	}
+	why, evidence, _ := strings.Cut(message, "\n")
+	return fmt.Sprintf(`<div style="padding-top:2px">%s</div><div style="opacity:0.8;%s">%s</div>`,
+		html.EscapeString(why), verbatim, html.EscapeString(evidence))
+}

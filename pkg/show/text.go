@@ -1,0 +1,146 @@
+package show
+
+import (
+	"fmt"
+	"html"
+	"math"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Styles are inline, since a notebook that is not trusted loses its style
+// sheets. Their colours are legible on a light page and on a dark one.
+const (
+	quiet    = "opacity:0.8;font-size:92%"
+	good     = "#009e73"
+	bad      = "#d55e00"
+	neutral  = "#888888"
+	verbatim = "font-family:monospace;font-size:92%;white-space:pre-wrap;overflow-wrap:anywhere"
+	// noMath holds the classes that keep MathJax from reading a $ as mathematics.
+	noMath = "tex2jax_ignore mathjax_ignore"
+)
+
+// Text displays Markdown, with mathematics between dollar signs. With args, it
+// formats them as fmt.Sprintf does.
+func Text(markdown string, args ...any) {
+	if len(args) > 0 {
+		markdown = fmt.Sprintf(markdown, args...)
+	}
+	displayMarkdown(markdown, markdown)
+}
+
+// Table displays rows under a header. A float64 is shown to four figures; format
+// it yourself for more. Text may hold mathematics between dollar signs, but no Markdown.
+func Table(header []string, rows ...[]any) {
+	cells := [][]string{header}
+	numeric := make([]bool, len(header))
+	for i, row := range rows {
+		require(len(row) == len(header), "Table: row %d has %d cells, but the header has %d", i, len(row), len(header))
+		cells = append(cells, Map(row, cell))
+		for j, text := range cells[i+1] {
+			_, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+			numeric[j] = numeric[j] || err == nil
+		}
+	}
+	var rich, plain strings.Builder
+	columns := tabwriter.NewWriter(&plain, 0, 0, 2, ' ', 0)
+	rich.WriteString(`<table class="crib-table" style="margin-left:0;font-size:100%;table-layout:auto"><thead>`)
+	for i, row := range cells {
+		tag := "td"
+		if i == 0 {
+			tag = "th"
+		}
+		rich.WriteString("<tr>")
+		for j, text := range row {
+			align := "left"
+			if numeric[j] {
+				align = "right"
+			}
+			fmt.Fprintf(&rich, `<%s style="text-align:%s;padding:4px 12px">%s</%[1]s>`, tag, align, html.EscapeString(text))
+		}
+		rich.WriteString("</tr>")
+		if i == 0 {
+			rich.WriteString("</thead><tbody>")
+		}
+		_, _ = fmt.Fprintln(columns, strings.Join(row, "\t")) // a Builder cannot fail
+	}
+	_ = columns.Flush()
+	displayHTML(rich.String()+"</tbody></table>", strings.TrimSuffix(plain.String(), "\n"))
+}
+
+func cell(value any) string {
+	switch v := value.(type) {
+	case float64:
+		return number(v)
+	case []float64:
+		return "[" + strings.Join(Map(v, number), ", ") + "]"
+	}
+	return fmt.Sprint(value)
+}
+
+// number writes v to four figures, but in full from there up to ten million.
+func number(v float64) string {
+	if size := math.Abs(v); size >= 1000 && size < 1e7 || size == 0 {
+		return strconv.Itoa(int(math.Round(v)))
+	}
+	return strconv.FormatFloat(v, 'g', 4, 64)
+}
+
+// short writes v to three figures, for a label in a figure.
+func short(v float64) string {
+	s := strconv.FormatFloat(v, 'g', 3, 64)
+	if size := math.Abs(v); size >= 1e-3 && size < 0.1 {
+		s = strconv.FormatFloat(v, 'f', 3, 64)
+		s = strings.TrimRight(s, "0")
+	} else if strings.Contains(s, "e") {
+		s = scientific(v, 1)
+	}
+	return strings.ReplaceAll(s, "-", "−")
+}
+
+// Matrix displays "tex = m", or m alone if tex is empty. Entries are shown to
+// four figures. Past twelve rows or columns, dots stand for the middle ones.
+func Matrix(tex string, m mat.Matrix) {
+	rows, cols := m.Dims()
+	var rich, plain []string
+	for _, i := range shownIndices(rows) {
+		var entries, texts []string
+		for _, j := range shownIndices(cols) {
+			entry, text := `\cdots`, "…"
+			if i < 0 {
+				entry = `\vdots`
+			} else if j >= 0 {
+				text = number(m.At(i, j))
+				entry = texNumber(text)
+			}
+			entries, texts = append(entries, entry), append(texts, text)
+		}
+		rich, plain = append(rich, strings.Join(entries, " & ")), append(plain, "["+strings.Join(texts, " ")+"]")
+	}
+	if tex != "" {
+		tex += " = "
+	}
+	displayHTML(`<div class="crib-matrix" style="margin:6px 0">`+displayStyle(tex+`\begin{pmatrix}`+strings.Join(rich, ` \\ `)+`\end{pmatrix}`)+`</div>`,
+		tex+"["+strings.Join(plain, " ")+"]")
+}
+
+// shownIndices returns 0, …, n−1, with −1 in place of the middle of a long run.
+func shownIndices(n int) []int {
+	if n > 12 {
+		return []int{0, 1, 2, 3, 4, -1, n - 2, n - 1}
+	}
+	return []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}[:n]
+}
+
+func texNumber(text string) string {
+	if mantissa, power, ok := strings.Cut(text, "e"); ok {
+		return fmt.Sprintf(`%s\times10^{%d}`, mantissa, Must(strconv.Atoi(power)))
+	}
+	return strings.NewReplacer("+Inf", `\infty`, "Inf", `\infty`, "NaN", `\text{NaN}`).Replace(text)
+}
+
+// displayStyle returns HTML for an equation at full size that keeps its place in the line.
+func displayStyle(tex string) string { return `$\displaystyle ` + html.EscapeString(tex) + ` $` }
