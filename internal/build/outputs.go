@@ -30,6 +30,7 @@ func Verify(nb *notebook.Notebook) error {
 			switch html := o.As("text/html"); {
 			case o.Type == "error":
 				complain("%s", terminalCode.ReplaceAllString(o.ErrorText+"\n"+strings.Join(o.Traceback, "\n"), ""))
+				return errors.Join(problems...) // later errors mostly follow from this one
 			case o.Name == "stderr":
 				complain("wrote to stderr: %s", o.Text)
 			case failure.MatchString(html):
