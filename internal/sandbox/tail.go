@@ -1,0 +1,29 @@
+package sandbox
+
+import "io"
+
+// kept is enough of a stream to hold the trace of a crash.
+const kept = 256 << 10
+
+// A tail keeps the end of what is written to it, and calls full once that passes limit.
+type tail struct {
+	limit, written int64
+	full           func()
+	data           []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	if t.written += int64(len(p)); t.written > t.limit {
+		t.full()
+	}
+	if t.data = append(t.data, p...); len(t.data) > 2*kept {
+		t.data = append(t.data[:0], t.data[len(t.data)-kept:]...)
+	}
+	return len(p), nil
+}
+
+func (t *tail) drain(r io.Reader) {
+	_, _ = io.Copy(t, r) // whatever arrived before an error is all that there is
+}
+
+func (t *tail) String() string { return string(t.data) }
