@@ -51,6 +51,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 	root.AddCommand(
 		labCommand(files),
 		initCommand(files),
+		checkCommand(files),
 		solutionCommand(files),
 		resetCommand(files),
 		doctorCommand(files),

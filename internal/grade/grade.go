@@ -25,8 +25,6 @@ type Options struct {
 	// Confine denies the compiler, the linker and the answers all files and
 	// sockets that they do not need. The limits on time and memory always apply.
 	Confine bool
-	// Env is added to the environment of the go command.
-	Env []string
 }
 
 // A Grader checks notebooks. It is safe for concurrent use.
@@ -40,6 +38,7 @@ type Grader struct {
 type Report struct {
 	Results []check.Result // in the order of the chapter's exercises
 	Flags   []string       // what a person may want to look at, each as "id: what"
+	Notes   []string       // those of the flags that say how the answers were found
 	Copied  []string       // the ids of answers that are the published solution verbatim
 }
 
@@ -98,7 +97,7 @@ func (g *Grader) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Not
 		return nil, err
 	}
 
-	var report Report
+	report := Report{Notes: slices.Clone(s.flags)}
 	for _, e := range ch.Exercises {
 		v, attempted := verdicts[e.ID]
 		if !attempted {

@@ -30,6 +30,11 @@ const harnessPath = "crib/harness"
 
 var harnessImports = []string{"encoding/json", "errors", "fmt", "os", "runtime", "syscall", course.Module + "/pkg/check"}
 
+// goSettings override the user's own. They match the kernel's, so that the two share a build cache.
+var goSettings = []string{
+	"GOWORK=off", "GO111MODULE=on", "GOFLAGS=-buildvcs=false", "CGO_ENABLED=0", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH,
+}
+
 var toolLimits = sandbox.Limits{CPU: 20 * time.Second, Clock: 5 * time.Minute, Memory: 1 << 30, Threads: 1024, Output: 16 << 20}
 
 // A toolchain calls Go's compiler and linker directly. The go command builds
@@ -61,7 +66,7 @@ func newToolchain(ctx context.Context, moduleDir string, options Options) (*tool
 func (t *toolchain) goCommand(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = t.moduleDir
-	cmd.Env = slices.Concat(cmd.Environ(), t.options.Env, []string{"GOWORK=off", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH})
+	cmd.Env = append(cmd.Environ(), goSettings...)
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
 		return nil, fmt.Errorf("go %s could not prepare the course's packages (crib doctor may say why):\n%s", args[0], exit.Stderr)
@@ -80,7 +85,7 @@ func (t *toolchain) prepare(ctx context.Context, paths []string) (map[string]*bu
 	if len(missing) == 0 {
 		return t.packages, nil
 	}
-	out, err := t.goCommand(ctx, append([]string{"list", "-buildvcs=false", "-export", "-deps", "-json=ImportPath,Export,Dir,GoFiles"}, missing...)...)
+	out, err := t.goCommand(ctx, append([]string{"list", "-export", "-deps", "-json=ImportPath,Export,Dir,GoFiles"}, missing...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -49,9 +49,9 @@ func restrictFiles(read, write []string) error {
 		readFile = unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_EXECUTE
 		version1 = unix.LANDLOCK_ACCESS_FS_MAKE_SYM<<1 - 1
 	)
-	attr := unix.LandlockRulesetAttr{Access_fs: version1}
+	attr := unix.LandlockRulesetAttr{Handled_access_fs: version1}
 	if version >= 3 {
-		attr.Access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
+		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
 	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
 	if errno != 0 {
@@ -59,7 +59,7 @@ func restrictFiles(read, write []string) error {
 	}
 	defer unix.Close(int(ruleset))
 
-	for access, paths := range map[uint64][]string{readFile: read, attr.Access_fs: write} {
+	for access, paths := range map[uint64][]string{readFile: read, attr.Handled_access_fs: write} {
 		for _, path := range paths {
 			if err := allow(ruleset, path, access); err != nil && !errors.Is(err, os.ErrNotExist) {
 				return fmt.Errorf("allowing %s: %w", path, err)

@@ -37,7 +37,7 @@ func guard(test func() error) error {
 			if p := recover(); p == any(Stub) {
 				err = errStub
 			} else if p != nil {
-				err = fmt.Errorf("it panicked: %v", p)
+				err = fmt.Errorf("it panicked: %v%s", p, panicPlace())
 			}
 			done <- err
 		}()
