@@ -1,0 +1,96 @@
+package gradebook
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/cribbook/crib/internal/markup"
+	"github.com/cribbook/crib/pkg/check"
+)
+
+// A Key names one student's work on one chapter.
+type Key struct {
+	Student string `json:"student"`
+	Chapter string `json:"chapter"` // empty for an unreadable file whose chapter is not known
+}
+
+// An Entry is what the marker found in one submission.
+type Entry struct {
+	Key
+	Name   string `json:"name,omitempty"` // the student's name, where the layout gives one beside the id
+	File   string `json:"file"`           // within the submissions
+	Digest string `json:"digest"`         // the marker's own record of what it marked
+	// Unreadable is the cause, if the file could not be marked.
+	Unreadable string   `json:"unreadable,omitempty"`
+	Flags      []string `json:"flags,omitempty"`
+	// Code has a result for each code exercise, in order.
+	Code []check.Result `json:"code,omitempty"`
+	// Answers holds the student's text by id, for questions and code exercises
+	// alike. One that is missing or untouched has no element.
+	Answers map[string]Answer `json:"answers,omitempty"`
+}
+
+// An Answer is what a student wrote for one question or exercise.
+type Answer struct {
+	Text        string             `json:"text"`
+	Attachments markup.Attachments `json:"attachments,omitempty"`
+}
+
+// Blank reports whether there is nothing to mark.
+func (a Answer) Blank() bool { return strings.TrimSpace(a.Text) == "" && len(a.Attachments) == 0 }
+
+// Digest identifies the answer, so that a mark can tell when it has changed.
+func (a Answer) Digest() string {
+	a.Text = strings.TrimSpace(a.Text)
+	data, _ := json.Marshal(a) // strings and maps of strings always encode
+	return fmt.Sprintf("%.8x", sha256.Sum256(data))
+}
+
+var (
+	plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,59}$`)
+	unsafeRun = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// fileName gives each student a name of their own on any file system, whatever their id holds.
+func fileName(student string) string {
+	if plainName.MatchString(student) {
+		return student
+	}
+	slug := strings.Trim(unsafeRun.ReplaceAllString(strings.ToLower(student), "-"), "-")
+	return strings.TrimPrefix(fmt.Sprintf("%.40s.%.6x", slug, sha256.Sum256([]byte(student))), ".")
+}
+
+func (b *Book) path(dir string, k Key) string {
+	return filepath.Join(b.Dir, dir, fileName(k.Student)+"+"+k.Chapter+".json")
+}
+
+// Put stores an entry in place of any with the same key. Publish then brings
+// marks.csv and the feedback up to date.
+func (b *Book) Put(e *Entry) error { return writeJSON(b.path(checkedDir, e.Key), e) }
+
+// Entry returns the entry with the given key, or nil if there is none.
+func (b *Book) Entry(k Key) (*Entry, error) {
+	e := new(Entry)
+	if err := readJSON(b.path(checkedDir, k), e); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// Remove drops an entry, such as that of an unreadable file that has been
+// replaced. The instructor's marks for it stay.
+func (b *Book) Remove(k Key) error {
+	if err := os.Remove(b.path(checkedDir, k)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
