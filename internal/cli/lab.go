@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,10 +34,8 @@ listens on this computer alone and asks for a token. Ctrl-C stops it.
 			if err != nil {
 				return err
 			}
-			// Jupyter refuses a setting that is given twice.
-			if !slices.ContainsFunc(extra, func(arg string) bool { return strings.Contains(arg, ".default_url") }) {
-				extra = append([]string{"--LabApp.default_url=/lab/tree/" + course.Lesson.Path("00-start")}, extra...)
-			}
+			extra = withDefault(extra, "ServerApp", "ip", "127.0.0.1")
+			extra = withDefault(extra, "LabApp", "default_url", "/lab/tree/"+course.Lesson.Path("00-start"))
 			fmt.Fprintln(cmd.OutOrStdout(), "Starting JupyterLab. Press Ctrl-C to stop it.")
 			server := e.Jupyter(cmd.Context(), append([]string{"lab"}, extra...)...)
 			server.Dir = w.Dir
@@ -47,4 +45,12 @@ listens on this computer alone and asks for a token. Ctrl-C stops it.
 			return nil // Ctrl-C is how a session is meant to end
 		},
 	}
+}
+
+// withDefault adds a setting to Jupyter's arguments unless they hold it, since Jupyter refuses one given twice.
+func withDefault(args []string, class, name, value string) []string {
+	if slices.ContainsFunc(args, regexp.MustCompile(`^--(\w+\.)?`+name+`(=|$)`).MatchString) {
+		return args
+	}
+	return append([]string{"--" + class + "." + name + "=" + value}, args...)
 }

@@ -4,15 +4,16 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 )
 
@@ -94,17 +95,13 @@ func once(ctx context.Context, dir string, progress io.Writer, install func() er
 	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
 		return err
 	}
-	lock := flock.New(dir + ".lock")
-	defer lock.Close()
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		err = step(progress, "Waiting for another crib to finish setting up", func() error {
-			_, err := lock.TryLockContext(ctx, 200*time.Millisecond)
-			return err
-		})
-	}
-	if err != nil || complete(dir, needs...) {
+	unlock, err := lock(ctx, dir+".lock", progress)
+	if err != nil {
 		return err
+	}
+	defer unlock()
+	if complete(dir, needs...) {
+		return nil
 	}
 	if err := os.RemoveAll(dir); err != nil {
 		return err
@@ -115,11 +112,42 @@ func once(ctx context.Context, dir string, progress io.Writer, install func() er
 	return os.WriteFile(filepath.Join(dir, completeMark), nil, 0o666)
 }
 
+// lock takes a lock that child processes inherit, which a locking library would not allow.
+// So if crib is killed, the next one waits for the installer that it left running.
+func lock(ctx context.Context, path string, progress io.Writer) (unlock func(), err error) {
+	fd, err := syscall.Open(path, syscall.O_CREAT|syscall.O_RDWR, 0o666)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	unlock = func() {
+		_ = syscall.Flock(fd, syscall.LOCK_UN) // it may never have been taken
+		_ = syscall.Close(fd)
+	}
+	err = step(progress, "Waiting for another crib to finish setting up", func() error {
+		for ctx.Err() == nil {
+			if err := syscall.Flock(fd, syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
+				return err
+			}
+			time.Sleep(100 * time.Millisecond)
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		unlock()
+		return nil, err
+	}
+	return unlock, nil
+}
+
 const completeMark = ".complete"
 
 // complete reports whether an install into dir finished, and the files it needs are still there.
 func complete(dir string, needs ...string) bool {
-	for _, name := range append([]string{completeMark}, needs...) {
+	return holds(dir, completeMark) && holds(dir, needs...)
+}
+
+func holds(dir string, names ...string) bool {
+	for _, name := range names {
 		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
 			return false
 		}

@@ -26,9 +26,8 @@ func Diagnose(ctx context.Context, files fs.FS, report func(name, found string, 
 	goTool, err := findGo(ctx, module)
 	report("Go", goTool.version+" at "+goTool.path, err)
 
-	var noJupyter error
-	jupyter := findJupyter(ctx, cache)
-	if jupyter == "" {
+	jupyter, noJupyter := findJupyter(ctx, cache)
+	if jupyter == "" && noJupyter == nil {
 		noJupyter = errNotSetUp
 		if len(installers()) == 0 {
 			noJupyter = errNoInstaller
@@ -41,7 +40,7 @@ func Diagnose(ctx context.Context, files fs.FS, report func(name, found string, 
 
 	tools, err := kernelTools(cache, goTool, module)
 	for _, t := range tools {
-		if !complete(t.dir, t.programs...) {
+		if t.find() == "" {
 			err = errNotSetUp
 		}
 	}

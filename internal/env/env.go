@@ -22,6 +22,7 @@ import (
 type Env struct {
 	cache   string
 	jupyter string // the program
+	home    string // Jupyter's settings and data
 	kernel  string // a folder for JUPYTER_PATH
 }
 
@@ -51,7 +52,10 @@ func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, e
 	if e.kernel, err = writeKernel(e.cache, goTool, tools, moduleDir); err != nil {
 		return nil, err
 	}
-	if err := writeSettings(e.cache); err != nil {
+	if e.home, err = jupyterHome(e.cache); err != nil {
+		return nil, err
+	}
+	if err := writeSettings(e.home); err != nil {
 		return nil, err
 	}
 	err = step(progress, "Compiling the course's packages", func() error { return warm(ctx, goTool, moduleDir) })
@@ -63,13 +67,17 @@ func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, e
 
 // Jupyter returns the command "jupyter args...". Cancelling ctx asks it to stop its kernels and exit.
 func (e *Env) Jupyter(ctx context.Context, args ...string) *exec.Cmd {
+	path := prepend(filepath.Dir(e.jupyter), "PATH")
+	if self, err := os.Executable(); err == nil {
+		path += string(os.PathListSeparator) + filepath.Dir(self) // so "!crib check" works after "go run . lab"
+	}
 	cmd := exec.CommandContext(ctx, e.jupyter, args...)
 	cmd.Env = append(os.Environ(),
-		"PATH="+prepend(filepath.Dir(e.jupyter), "PATH"),
+		"PATH="+path,
 		"JUPYTER_PATH="+prepend(e.kernel, "JUPYTER_PATH"),
-		"JUPYTER_CONFIG_DIR="+configDir(e.cache),
-		"JUPYTER_DATA_DIR="+filepath.Join(e.cache, "data"),
-		"IPYTHONDIR="+filepath.Join(e.cache, "ipython"),
+		"JUPYTER_CONFIG_DIR="+filepath.Join(e.home, "config"),
+		"JUPYTER_DATA_DIR="+filepath.Join(e.home, "data"),
+		"IPYTHONDIR="+filepath.Join(e.home, "ipython"),
 		"JUPYTER_PREFER_ENV_PATH=0", // Crib's settings come before the installation's
 	)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }

@@ -20,8 +20,8 @@ var errNoInstaller = errors.New("there is no JupyterLab 4 with nbconvert 7 on th
 
 // prepareJupyter returns the jupyter program to use, and installs one if it must.
 func prepareJupyter(ctx context.Context, cache string, progress io.Writer) (string, error) {
-	if jupyter := findJupyter(ctx, cache); jupyter != "" {
-		return jupyter, nil
+	if jupyter, err := findJupyter(ctx, cache); jupyter != "" || err != nil {
+		return jupyter, err
 	}
 	dir := privateJupyter(cache)
 	err := once(ctx, dir, progress, func() error {
@@ -45,20 +45,28 @@ func privateJupyter(cache string) string {
 	return filepath.Join(cache, "jupyter-"+digest(jupyterPackages))
 }
 
-// findJupyter returns the private Jupyter if there is one, or else the user's if it is suitable, or else "".
-func findJupyter(ctx context.Context, cache string) string {
+// findJupyter returns the Jupyter that CRIB_JUPYTER names, or else the private one
+// if there is one, or else the user's if it is suitable, or else "".
+func findJupyter(ctx context.Context, cache string) (string, error) {
+	if chosen := os.Getenv("CRIB_JUPYTER"); chosen != "" {
+		jupyter, err := exec.LookPath(chosen)
+		if err != nil {
+			return "", fmt.Errorf("CRIB_JUPYTER must name a jupyter program: %w", err)
+		}
+		return filepath.Abs(jupyter)
+	}
 	if dir := privateJupyter(cache); complete(dir, "bin/jupyter") {
-		return filepath.Join(dir, "bin", "jupyter")
+		return filepath.Join(dir, "bin", "jupyter"), nil
 	}
 	jupyter, err := exec.LookPath("jupyter")
 	if err != nil {
-		return ""
+		return "", nil
 	}
 	versions, err := output(command(ctx, jupyter, "--version"))
 	if err != nil || !suitable(versions) {
-		return ""
+		return "", nil
 	}
-	return jupyter
+	return jupyter, nil
 }
 
 // suitable reads the table that "jupyter --version" prints.

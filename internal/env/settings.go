@@ -1,11 +1,15 @@
 package env
 
-import "path/filepath"
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+)
 
-// serverSettings keep the server on loopback, let one Ctrl-C stop it, and keep
+// serverSettings let one Ctrl-C stop the server, and keep
 // JupyterLab from asking the internet for news, updates and extensions.
 const serverSettings = `{
-  "ServerApp": {"ip": "127.0.0.1", "allow_root": true, "answer_yes": true},
+  "ServerApp": {"allow_root": true, "answer_yes": true},
   "LabApp": {
     "news_url": null,
     "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
@@ -22,10 +26,13 @@ const labDefaults = `{
 }
 `
 
-func configDir(cache string) string { return filepath.Join(cache, "config") }
+// jupyterHome returns the folder for Jupyter's settings, and its record of trusted notebooks.
+func jupyterHome(cache string) (string, error) {
+	return filepath.Abs(cmp.Or(os.Getenv("CRIB_JUPYTER_HOME"), cache))
+}
 
-func writeSettings(cache string) error {
-	dir := configDir(cache)
+func writeSettings(home string) error {
+	dir := filepath.Join(home, "config")
 	if err := ensureFile(filepath.Join(dir, "jupyter_server_config.json"), []byte(serverSettings)); err != nil {
 		return err
 	}

@@ -28,6 +28,18 @@ type tool struct {
 	build    func(ctx context.Context, bin string) error
 }
 
+// find returns the folder that holds the tool's programs, or "" if they must be built.
+// The image builds them in a layer of their own, in the folder that CRIB_TOOLS names.
+func (t tool) find() string {
+	if dir := os.Getenv("CRIB_TOOLS"); dir != "" && holds(dir, t.programs...) {
+		return dir
+	}
+	if complete(t.dir, t.programs...) {
+		return t.dir
+	}
+	return ""
+}
+
 var gonbVersion = regexp.MustCompile(`github.com/janpfeifer/gonb v\S+`)
 
 // kernelTools lists the programs that the kernel needs.
@@ -76,14 +88,18 @@ func prepareTools(ctx context.Context, cache string, goTool toolchain, moduleDir
 	}
 	paths := map[string]string{}
 	for _, t := range tools {
-		err := once(ctx, t.dir, progress, func() error {
-			return step(progress, "Building "+t.title, func() error { return t.build(ctx, t.dir) })
-		}, t.programs...)
-		if err != nil {
-			return nil, fmt.Errorf("could not build %s (the first start needs a network): %w", t.title, err)
+		dir := t.find()
+		if dir == "" {
+			dir = t.dir
+			err := once(ctx, dir, progress, func() error {
+				return step(progress, "Building "+t.title, func() error { return t.build(ctx, dir) })
+			}, t.programs...)
+			if err != nil {
+				return nil, fmt.Errorf("could not build %s (the first start needs a network): %w", t.title, err)
+			}
 		}
 		for _, name := range t.programs {
-			paths[name] = filepath.Join(t.dir, name)
+			paths[name] = filepath.Join(dir, name)
 		}
 	}
 	return paths, nil
