@@ -57,6 +57,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		doctorCommand(files),
 		jupyterCommand(files),
 		buildCommand(),
+		moduleCommand(files),
 		versionCommand(files),
 	)
 	return root
