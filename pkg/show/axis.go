@@ -3,11 +3,13 @@ package show
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
 )
 
 type axis struct {
@@ -52,6 +54,7 @@ func (a *axis) value(fraction float64) float64 {
 // fit sets the ends of an axis that has none, so that it reaches every value
 // with a margin. The function reach says what each series needs.
 func (a *axis) fit(all []*series, reach func(*series) (values []float64, zero bool)) {
+	require(!a.log || a.names == nil, "an axis that names bars or cells cannot be logarithmic")
 	if a.fixed {
 		require(a.holds(a.lo), "a logarithmic axis cannot start at %v", a.lo)
 		return
@@ -94,7 +97,7 @@ func (a *axis) fit(all []*series, reach func(*series) (values []float64, zero bo
 // ticks returns at most about n round values on the axis.
 func (a *axis) ticks(n int) []plot.Tick {
 	if a.names != nil {
-		return a.names
+		return slices.DeleteFunc(slices.Clone(a.names), func(t plot.Tick) bool { return t.Value < a.lo || t.Value > a.hi })
 	}
 	if a.log {
 		if ticks := logTicks(a.lo, a.hi, n); len(ticks) >= 2 {
@@ -185,4 +188,34 @@ func (a *axis) style(to *plot.Axis, n int) {
 	to.Tick.Label = textStyle(tickSize, axisInk, to.Tick.Label.XAlign, to.Tick.Label.YAlign)
 	to.Tick.Color, to.Tick.Width, to.Tick.Length = axisInk, 0.75, 3
 	to.Tick.Marker = plot.ConstantTicks(a.ticks(n))
+}
+
+// spaceNames keeps the names along a horizontal axis from running into each other. It
+// breaks them into lines; failing that it slants a few, or shows only some of many.
+func (a *axis) spaceNames(to *plot.Axis, length vg.Length) {
+	if len(a.names) < 2 {
+		return
+	}
+	room := length * vg.Length((a.names[1].Value-a.names[0].Value)/(a.hi-a.lo))
+	crowding := func(ticks []plot.Tick) (most float64) {
+		for _, t := range ticks {
+			most = max(most, float64((to.Tick.Label.Width(t.Label)+6)/room))
+		}
+		return most
+	}
+	ticks := a.ticks(0)
+	broken := Map(ticks, func(t plot.Tick) plot.Tick {
+		return plot.Tick{Value: t.Value, Label: strings.ReplaceAll(t.Label, " ", "\n")}
+	})
+	switch {
+	case crowding(ticks) <= 1:
+	case crowding(broken) <= 1:
+		ticks = broken
+	case len(ticks) <= 16:
+		to.Tick.Label.Rotation, to.Tick.Label.XAlign, to.Tick.Label.YAlign = 1, text.XRight, text.YCenter
+	default:
+		stride := int(roundUp(crowding(ticks)))
+		ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool { return int(t.Value)%stride != 0 })
+	}
+	to.Tick.Marker = plot.ConstantTicks(ticks)
 }

@@ -1,9 +1,11 @@
 package show
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -30,27 +32,46 @@ func (c *canvas) at(x, y float64) (vg.Point, bool) {
 
 // polyline joins the points, and leaves a gap at any that has no place.
 func (c *canvas) polyline(style draw.LineStyle, xs, ys []float64) {
+	var run []vg.Point
+	for i := range xs {
+		if point, ok := c.at(xs[i], ys[i]); ok {
+			run = append(run, point)
+		} else {
+			c.stroke(style, run)
+			run = nil
+		}
+	}
+	c.stroke(style, run)
+}
+
+func (c *canvas) stroke(style draw.LineStyle, points []vg.Point) {
 	// The rasteriser takes quadratic time on a path that crosses itself often, as a trace does.
 	const piece = 400
-	var run []vg.Point
-	flush := func() {
-		if len(run) > 1 {
-			c.StrokeLines(style, c.ClipLinesXY(run)...)
-		}
-		run = nil
+	if len(points) > 10*piece {
+		points = thin(points)
 	}
-	for i := range xs {
-		point, ok := c.at(xs[i], ys[i])
-		if !ok {
-			flush()
-			continue
-		}
-		if run = append(run, point); len(run) > piece {
-			flush()
-			run = append(run, point)
-		}
+	for i := 0; i < len(points)-1; i += piece {
+		c.StrokeLines(style, c.ClipLinesXY(points[i:min(i+piece+1, len(points))])...)
 	}
-	flush()
+}
+
+// thin keeps the first, lowest, highest and last of each run of points in one
+// column of pixels, which is all of a long trace that can be seen.
+func thin(points []vg.Point) (kept []vg.Point) {
+	column := func(p vg.Point) int { return int(p.X * density) }
+	byHeight := func(p, q vg.Point) int { return cmp.Compare(p.Y, q.Y) }
+	for len(points) > 0 {
+		n := 1
+		for n < len(points) && column(points[n]) == column(points[0]) {
+			n++
+		}
+		run := points[:n]
+		if n > 4 {
+			run = []vg.Point{run[0], slices.MinFunc(run, byHeight), slices.MaxFunc(run, byHeight), run[n-1]}
+		}
+		kept, points = append(kept, run...), points[n:]
+	}
+	return kept
 }
 
 // polygon fills a shape. On a logarithmic axis, a corner at or below 0 goes to the axis's end.
@@ -131,5 +152,5 @@ func arrow(c draw.Canvas, style draw.LineStyle, path ...vg.Point) {
 func length(p vg.Point) vg.Length { return vg.Length(math.Hypot(float64(p.X), float64(p.Y))) }
 
 func centred(c draw.Canvas, size vg.Length, colour color.Color, at vg.Point, s string) {
-	c.FillText(textStyle(size, colour, text.XCenter, text.YCenter), at, legible(s))
+	c.FillText(textStyle(size, colour, text.XCenter, middle), at, legible(s))
 }

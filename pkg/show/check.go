@@ -13,14 +13,35 @@ import (
 var exit = os.Exit
 
 // Check tests an answer to an exercise, and displays the marks that it earns
-// and what is wrong with it. Under nbgrader, which scores a cell by whether it
+// and what is wrong with it. It gives no verdict while the latest version of the
+// answer has failed to compile. Under nbgrader, which scores a cell by whether it
 // ends in an error, anything but a pass also ends the cell with one.
 func Check(exercise check.Checker, answer any) {
-	result := exercise.Check(answer, check.PracticeSeed)
-	displayResult(result)
-	if result.Status != check.Passed && os.Getenv("NBGRADER_EXECUTION") != "" {
+	if !displayVerdict(exercise, answer) && os.Getenv("NBGRADER_EXECUTION") != "" {
 		exit(1)
 	}
+}
+
+func displayVerdict(exercise check.Checker, answer any) (passed bool) {
+	info, live, cells := exercise.Info(), program(), history()
+	if name := stale(info.Func, live, cells); name != "" {
+		verdict := info.Func + ": not checked"
+		why := "The cell that defines " + name + " did not compile, so the kernel still holds an older version. " +
+			"Mend that cell, run it, and then run this check again."
+		displayHTML(card("crib-check crib-blank crib-stale", caution, "<b>"+html.EscapeString(verdict)+"</b>"+diagnosis(why)), verdict+"\n"+why)
+		return false
+	}
+	var result check.Result
+	if refusal := live.Avoided(info.Func, info.Avoid); refusal != "" {
+		result = info.Unchecked(check.Failed, refusal)
+	} else {
+		result = exercise.Check(answer, check.PracticeSeed)
+	}
+	if len(cells) > 0 && cells[len(cells)-1].dropped {
+		result.Message = strings.TrimSpace(result.Message + "\nThe last cell that you ran did not compile. Nothing in it has been checked.")
+	}
+	displayResult(result)
+	return result.Status == check.Passed
 }
 
 func displayResult(r check.Result) {

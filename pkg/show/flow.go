@@ -28,7 +28,7 @@ func (p *Plot) Flow(states []string, m mat.Matrix) *Plot {
 		}
 		margin := radius + 12
 		if flows.Trace() > 0 {
-			margin += 36
+			margin += 42
 		}
 		places, outwards := onCircle(c.Rectangle, n, margin)
 		for k, flow := range flows.RawMatrix().Data {
@@ -99,7 +99,7 @@ func loop(c draw.Canvas, style draw.LineStyle, at, out vg.Point, radius vg.Lengt
 	arrow(c, style, Map(Linspace(2.1, -2.2, 40), func(a float64) vg.Point {
 		return centre.Add(out.Scale(vg.Length(12 * math.Cos(a)))).Add(side.Scale(vg.Length(12 * math.Sin(a))))
 	})...)
-	centred(c, tickSize, axisInk, centre.Add(vg.Point{X: 28 * out.X, Y: 22 * out.Y}), label)
+	centred(c, tickSize, axisInk, centre.Add(vg.Point{X: 33 * out.X, Y: 22 * out.Y}), label)
 }
 
 // tag writes a label on a white patch.

@@ -56,7 +56,7 @@ func (h header) height() vg.Length {
 // draw writes the header from the top of c, centred on x as far as c allows.
 func (h header) draw(c draw.Canvas, x vg.Length) {
 	start := func(width vg.Length) vg.Length { return max(c.Min.X, min(x-width/2, c.Max.X-width)) }
-	y, style := c.Max.Y, textStyle(titleSize, ink, text.XLeft, text.YCenter)
+	y, style := c.Max.Y, textStyle(titleSize, ink, text.XLeft, middle)
 	for _, line := range h.title {
 		c.FillText(style, vg.Point{X: start(style.Width(line)), Y: y - titleHeight/2}, line)
 		y -= titleHeight
@@ -75,7 +75,7 @@ func (h header) draw(c draw.Canvas, x vg.Length) {
 	}
 }
 
-func legendStyle() text.Style { return textStyle(tickSize, ink, text.XLeft, text.YCenter) }
+func legendStyle() text.Style { return textStyle(tickSize, ink, text.XLeft, middle) }
 
 // rampTexts returns what stands to the left and right of a scale of colours.
 func (s *series) rampTexts() (left, right string) {
@@ -145,8 +145,10 @@ func (p *Plot) draw(area draw.Canvas, pixels *image.RGBA, headerHeight vg.Length
 	layOut := func() {
 		c.Canvas = outer
 		if !p.bare {
-			c.x.style(&frame.X, max(4, int(outer.Size().X/65)))
-			c.y.style(&frame.Y, max(4, int(outer.Size().Y/42)))
+			c.x.style(&frame.X, max(4, int(outer.Size().X/54)))
+			c.y.style(&frame.Y, max(4, int(outer.Size().Y/36)))
+			frame.X.Tick.Label.XAlign, frame.X.Tick.Label.YAlign = text.XCenter, text.YTop-0.15
+			c.x.spaceNames(&frame.X, frame.DataCanvas(outer).Size().X)
 			c.Canvas = frame.DataCanvas(outer)
 		}
 	}

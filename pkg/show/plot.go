@@ -35,6 +35,7 @@ type series struct {
 	tight                       bool      // the axes may end exactly there
 	grounded                    bool      // it stands on y = 0
 	scale                       *colourScale
+	sample                      func() // evaluates a curve at points that suit the horizontal axis
 	draw                        func(c *canvas)
 }
 
@@ -93,7 +94,15 @@ func (p *Plot) Large() *Plot { p.last("Large").large = true; return p }
 func (p *Plot) Crosses() *Plot { p.last("Crosses").cross = true; return p }
 
 // LogX makes the horizontal axis logarithmic.
-func (p *Plot) LogX() *Plot { p.x.log = true; return p }
+func (p *Plot) LogX() *Plot {
+	p.x.log = true
+	for _, s := range p.series {
+		if s.sample != nil {
+			s.sample()
+		}
+	}
+	return p
+}
 
 // LogY makes the vertical axis logarithmic.
 func (p *Plot) LogY() *Plot { p.y.log = true; return p }

@@ -14,12 +14,17 @@ import (
 // encode returns an opaque image as a PNG with a palette of its own commonest
 // colours, which takes a quarter of the space and looks the same.
 func encode(img *image.RGBA) []byte {
-	counts := map[uint32]int{}
-	eachRun(img, func(pixel uint32, from, to int) { counts[pixel] += to - from })
+	counts, flat := map[uint32]int{}, map[uint32]int{}
+	eachRun(img, func(pixel uint32, from, to int) {
+		counts[pixel] += to - from
+		if to-from >= 4 {
+			flat[pixel] += to - from
+		}
+	})
 	common := slices.SortedFunc(maps.Keys(counts), func(a, b uint32) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
 	})
-	palette := choosePalette(common, counts)
+	palette := choosePalette(common, flat)
 
 	out := image.NewPaletted(img.Rect, nil)
 	for _, p := range palette {
@@ -43,14 +48,14 @@ func encode(img *image.RGBA) []byte {
 
 // choosePalette keeps, commonest first, each colour that is far from all those kept
 // so far. A colour that fills an area need not be as far as one that only smooths an edge.
-func choosePalette(common []uint32, counts map[uint32]int) []uint32 {
-	const area = 1500
+func choosePalette(common []uint32, flat map[uint32]int) []uint32 {
+	const area = 60
 	for gap := 20; ; gap += gap / 2 {
 		palette := []uint32{common[0]}
 		for _, pixel := range common {
 			needed := gap
-			if counts[pixel] > area {
-				needed = gap / 10
+			if flat[pixel] > area {
+				needed = gap / 6
 			}
 			if _, d := nearest(palette, pixel); d > needed*needed {
 				palette = append(palette, pixel)

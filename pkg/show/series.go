@@ -26,14 +26,19 @@ func (p *Plot) Line(label string, xs, ys []float64) *Plot {
 	return p
 }
 
-// Curve draws f from lo to hi. Call LogX first, if at all, so that the points are spaced to suit.
+// Curve draws f from lo to hi.
 func (p *Plot) Curve(label string, f func(x float64) float64, lo, hi float64) *Plot {
 	requireRange("Curve", lo, hi)
-	xs := Linspace(lo, hi, 401)
-	if p.x.log && lo > 0 {
-		xs = Map(Linspace(p.x.warp(lo), p.x.warp(hi), len(xs)), p.x.unwarp)
+	s := p.Line(label, nil, nil).last("Curve")
+	s.sample = func() {
+		s.xs = Linspace(lo, hi, 401)
+		if p.x.log && lo > 0 {
+			s.xs = Map(Linspace(p.x.warp(lo), p.x.warp(hi), len(s.xs)), p.x.unwarp)
+		}
+		s.ys = Map(s.xs, f)
 	}
-	return p.Line(label, xs, Map(xs, f))
+	s.sample()
+	return p
 }
 
 // Points marks the points (xs[i], ys[i]). The more there are, the smaller they are drawn.

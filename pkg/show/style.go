@@ -88,6 +88,9 @@ var typesetter = sync.OnceValue(func() text.Handler {
 	return text.Plain{Fonts: font.NewCache(font.Collection{typeface()})}
 })
 
+// middle centres the letters themselves on a point, where text.YCenter would set them low.
+const middle text.YAlignment = -0.39
+
 func textStyle(size vg.Length, c color.Color, x text.XAlignment, y text.YAlignment) text.Style {
 	return text.Style{Color: c, Font: font.From(typeface().Font, size), XAlign: x, YAlign: y, Handler: typesetter()}
 }

@@ -17,6 +17,7 @@ const (
 	quiet    = "opacity:0.8;font-size:92%"
 	good     = "#009e73"
 	bad      = "#d55e00"
+	caution  = "#e69f00"
 	neutral  = "#888888"
 	verbatim = "font-family:monospace;font-size:92%;white-space:pre-wrap;overflow-wrap:anywhere"
 	// noMath holds the classes that keep MathJax from reading a $ as mathematics.
