@@ -1,0 +1,132 @@
+package ch05
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/probit"
+	"gonum.org/v1/gonum/mat"
+)
+
+const (
+	tolerance  = 1e-7
+	kForKPlusI = "you used K where the covariance of z is K + I: the noise adds 1 to each variance"
+	underflow  = "Φ underflowed to 0 in the tail: stay on the log scale, with probit.LogPhi"
+)
+
+func uniform(rng *rand.Rand, lo, hi float64) float64 { return lo + (hi-lo)*rng.Float64() }
+
+func sign(rng *rand.Rand) float64 { return float64(2*rng.IntN(2) - 1) }
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// ProbitLogLikelihood checks log P(labels | f), for labels that are 0 or 1.
+var ProbitLogLikelihood = check.Exercise[func(f, labels []float64) float64]{
+	ID: "05-log-likelihood", Func: "ProbitLogLikelihood", Avoid: []string{"probit.New"},
+	Criteria: []check.Criterion[func(f, labels []float64) float64]{
+		{Name: "is right for moderate f", Marks: 5, Test: logLikelihoodAt(0.2, 3)},
+		{Name: "is right far into both tails", Marks: 3, Test: logLikelihoodAt(40, 90)},
+	},
+}
+
+func logLikelihoodAt(lo, hi float64) func(*rand.Rand, func(f, labels []float64) float64) error {
+	return func(rng *rand.Rand, answer func(f, labels []float64) float64) error {
+		return check.Repeat(40, func(i int) error {
+			f, labels := make([]float64, 2+i/8), make([]float64, 2+i/8)
+			for n := range f {
+				f[n], labels[n] = sign(rng)*uniform(rng, lo, hi), float64(rng.IntN(2))
+			}
+			f[0], labels[0] = math.Abs(f[0]), 0 // a label of 0, and a surprising one
+			sum := func(term func(f, label float64) float64) (total float64) {
+				for n := range f {
+					total += term(f[n], labels[n])
+				}
+				return total
+			}
+			want := sum(func(f, label float64) float64 { return probit.LogPhi((2*label - 1) * f) })
+			var in check.Inputs
+			return in.Or(check.Number(fmt.Sprintf("ProbitLogLikelihood(%.4g, %v)", f, labels), answer(in.Slice(f), in.Slice(labels)), want, tolerance,
+				check.If(sum(func(f, label float64) float64 { return probit.LogPhi(label * f) }),
+					"Φ(yf) needs labels of ±1: a label of 0 gives Φ(0) = ½, whatever f is"),
+				check.If(sum(func(f, _ float64) float64 { return probit.LogPhi(f) }), "every label is treated as 1"),
+				check.If(sum(func(f, label float64) float64 { return probit.LogPhi((1 - 2*label) * f) }), "the two classes are swapped"),
+				check.If(math.Inf(-1), underflow),
+				check.If(-want, "the sign is wrong: a log probability is at most 0"),
+				check.If(want/float64(len(f)), "this is the mean over the labels, not the sum"),
+				check.If(math.Exp(want), "this is the likelihood, not its logarithm"),
+			))
+		})
+	}
+}
+
+// PairEvidence checks P(y₁, y₂) for a Gram matrix of two points.
+var PairEvidence = check.Exercise[func(K *mat.Dense, y []float64) float64]{
+	ID: "05-pair-evidence", Func: "PairEvidence", Avoid: []string{"probit.New", "probit.Orthant"},
+	Criteria: []check.Criterion[func(K *mat.Dense, y []float64) float64]{
+		{Name: "is right when the labels agree", Marks: 4, Test: pairEvidenceWith(1)},
+		{Name: "is right when the labels differ", Marks: 4, Test: pairEvidenceWith(-1)},
+	},
+}
+
+func pairEvidenceWith(product float64) func(*rand.Rand, func(*mat.Dense, []float64) float64) error {
+	return func(rng *rand.Rand, answer func(*mat.Dense, []float64) float64) error {
+		return check.Repeat(40, func(i int) error {
+			k11, k22 := uniform(rng, 0.3, 1), uniform(rng, 0.3, 1)
+			if i >= 10 {
+				k11, k22 = 5*k11, 5*k22
+			}
+			k12 := sign(rng) * uniform(rng, 0.2, 1) * math.Sqrt(k11*k22)
+			if i == 39 { // a repeated input
+				k12, k22 = k11, k11
+			}
+			K, first := mat.NewDense(2, 2, []float64{k11, k12, k12, k22}), sign(rng)
+			y := []float64{first, first * product}
+			quadrant := func(rho float64) float64 { return 0.25 + math.Asin(rho)/(2*math.Pi) }
+			rho := k12 / math.Sqrt((k11+1)*(k22+1))
+			var in check.Inputs
+			return in.Or(check.Number(fmt.Sprintf("PairEvidence(%.4g, %v)", check.Rows(K), y), answer(in.Dense(K), in.Slice(y)), quadrant(product*rho), tolerance,
+				check.If(quadrant(product*k12/math.Sqrt(k11*k22)), kForKPlusI),
+				check.If(quadrant(product*(k12+1)/math.Sqrt((k11+1)*(k22+1))), "1 was added to every entry of K: the noises are independent, so only the diagonal grows"),
+				check.If(quadrant(product*k12), "the arcsine takes the correlation, not the covariance"),
+				check.If(quadrant(-product*rho), "the correlation has the wrong sign: that of y₁z₁ and y₂z₂ is y₁y₂ρ"),
+				check.If(0.25, "the labels are independent only given f: with f integrated out they are correlated"),
+			))
+		})
+	}
+}
+
+// MeanAfterLabel checks E[f | y] for one label, when f ~ N(m, v).
+var MeanAfterLabel = check.Exercise[func(m, v, y float64) float64]{
+	ID: "05-mean-after-label", Func: "MeanAfterLabel",
+	Criteria: []check.Criterion[func(m, v, y float64) float64]{
+		{Name: "completes the derivation", Marks: 7, Test: meanAfterLabelAt(-2, 1.5)},
+		{Name: "survives a very surprising label", Marks: 3, Test: meanAfterLabelAt(-80, -45)},
+	},
+}
+
+// meanAfterLabelAt tries inputs whose t = ym/√(1 + v) lies between lo and hi.
+func meanAfterLabelAt(lo, hi float64) func(*rand.Rand, func(m, v, y float64) float64) error {
+	return func(rng *rand.Rand, answer func(m, v, y float64) float64) error {
+		return check.Repeat(40, func(int) error {
+			t, v, y := uniform(rng, lo, hi), uniform(rng, 0.3, 5), sign(rng)
+			s := math.Sqrt(1 + v)
+			m := y * t * s
+			r := func(t float64) float64 { return math.Exp(-t*t/2-probit.LogPhi(t)) / math.Sqrt(2*math.Pi) }
+			call, got := fmt.Sprintf("MeanAfterLabel(%.4g, %.4g, %v)", m, v, y), answer(m, v, y)
+			if !finite(got) && t < -38 {
+				return check.Diagnosis(underflow, "%s gave %v", call, got)
+			}
+			return check.Number(call, got, m+y*v/s*r(t), tolerance,
+				check.If(m+y*s*r(t), "this is the mean of z: f takes only the share v/(1 + v) of its change"),
+				check.If(m+y*math.Sqrt(v)*r(y*m/math.Sqrt(v)), "the noise is missing: z has variance v + 1, not v"),
+				check.If(m+y*v/(1+v)*r(t), "the truncated mean is in standard units: multiply it by the standard deviation of z"),
+				check.If(m+y*v/s*(r(t)+t), "TruncatedMoments returns the excess over a: add a to get the mean"),
+				check.If(m+v/s*r(t), "a label of −1 must move the mean down"),
+				check.If(m+v/s*r(m/s), "a label of −1 must move the mean down"),
+				check.If(m+y*v/s*r(-t), "the cut is on the wrong side: yz > 0 means Z > −t"),
+			)
+		})
+	}
+}
