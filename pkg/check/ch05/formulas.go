@@ -38,7 +38,7 @@ func logLikelihoodAt(lo, hi float64) func(*rand.Rand, func(f, labels []float64) 
 			for n := range f {
 				f[n], labels[n] = sign(rng)*uniform(rng, lo, hi), float64(rng.IntN(2))
 			}
-			f[0], labels[0] = math.Abs(f[0]), 0 // a label of 0, and a surprising one
+			f[0], labels[0], labels[1] = math.Abs(f[0]), 0, 1 // both labels, and one of them surprising
 			sum := func(term func(f, label float64) float64) (total float64) {
 				for n := range f {
 					total += term(f[n], labels[n])

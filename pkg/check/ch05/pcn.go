@@ -38,7 +38,7 @@ func wrongLength(next []float64) error {
 func pcnProposal(rng *rand.Rand, answer pcnStep) error {
 	return check.Repeat(2, func(i int) error {
 		mean := []float64{uniform(rng, 5, 6), -uniform(rng, 5, 6)}
-		f, beta := []float64{-uniform(rng, 2, 3), uniform(rng, 2, 3)}, uniform(rng, 0.5, 0.7)
+		f, beta := []float64{uniform(rng, 13, 14), -uniform(rng, 13, 14)}, uniform(rng, 0.55, 0.65)
 		var in check.Inputs
 		lentF, lentMean, prior := in.Slice(f), in.Slice(mean), pairPrior(mean)
 		draws := make([]float64, sampleSize)
