@@ -3,6 +3,7 @@ package markov_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +49,18 @@ func TestReferenceMH(t *testing.T) {
 			}
 			reference.CompareAll(t, "stationary", law, c.Stationary, tol)
 		})
+	}
+}
+
+func TestMHConvergesToARandomTarget(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for n := 1; n <= 20; n++ {
+		pi := markov.RandomLaw(rng, n)
+		p := markov.MH(pi, markov.RandomMatrix(rng, n))
+		got, err := markov.Stationary(p)
+		if err != nil || !floats.EqualApprox(got, pi, 1e-12) || markov.Distances(markov.RandomLaw(rng, n), pi, p, 500)[500] > 1e-10 {
+			t.Errorf("the chain for %v settles at %v, %v", pi, got, err)
+		}
 	}
 }
 
