@@ -1,0 +1,63 @@
+package ch02
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/cribbook/crib/pkg/check"
+)
+
+type graphFunc = func(rng *rand.Rand, friends [][]int, x int) int
+
+// GraphStep asks for a walk on a network whose stationary law is uniform.
+var GraphStep = check.Exercise[graphFunc]{
+	ID: "02-graph-step", Func: "GraphStep", Avoid: builtMH,
+	Criteria: []check.Criterion[graphFunc]{
+		{Name: "everyone has two friends", Marks: 3, Test: graphTest(5, [][2]int{{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 0}})},
+		{Name: "some have more friends than others", Marks: 7, Test: graphTest(6, [][2]int{{0, 1}, {0, 2}, {0, 3}, {0, 4}, {3, 4}, {4, 5}})},
+	},
+}
+
+// graphTest relabels a network at random, and compares the law of one step from each person with the true one.
+func graphTest(people int, links [][2]int) func(*rand.Rand, graphFunc) error {
+	return func(rng *rand.Rand, answer graphFunc) error {
+		label, friends, lent := rng.Perm(people), make([][]int, people), make([][]int, people)
+		for _, link := range links {
+			a, b := label[link[0]], label[link[1]]
+			friends[a], friends[b] = append(friends[a], b), append(friends[b], a)
+		}
+		for x := range friends {
+			lent[x] = slices.Clone(friends[x])
+		}
+		return check.Repeat(people, func(i int) error {
+			x, got := label[i], make([]float64, people)
+			for range tries {
+				y := answer(rng, lent, x)
+				if y != x && !slices.Contains(friends[x], y) {
+					return check.Diagnosis("the walk jumps to a stranger: return the friend, not the friend's place in the list",
+						"with friends = %v, it went from %d to %d", friends, x, y)
+				}
+				got[y] += 1.0 / tries
+			}
+			if !slices.EqualFunc(lent, friends, slices.Equal) {
+				return check.Diagnosis("your function changed one of its arguments", "friends was %v, and became %v", friends, lent)
+			}
+			law := func(ratio func(here, there float64) float64) []float64 {
+				row, here := make([]float64, people), float64(len(friends[x]))
+				for _, y := range friends[x] {
+					alpha := min(1, ratio(here, float64(len(friends[y]))))
+					row[y], row[x] = alpha/here, row[x]+(1-alpha)/here
+				}
+				return row
+			}
+			want := law(func(here, there float64) float64 { return here / there })
+			return check.Vector(fmt.Sprintf("with friends = %v, the law of a step from %d", friends, x), got, want, slack,
+				check.If(law(func(_, _ float64) float64 { return 1 }), noQRatio),
+				check.If(law(func(here, there float64) float64 { return there / here }), qUpsideDown),
+				check.If(law(func(here, there float64) float64 { return float64(int(here / there)) }),
+					"a ratio below 1 has become 0: Go rounds the quotient of two ints down, so convert them to float64 first"),
+				check.If(law(func(_, _ float64) float64 { return 0 }), "the chain seldom or never moves"))
+		})
+	}
+}

@@ -1,0 +1,133 @@
+package ch02
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/markov"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+type matrixFunc = func(phi []float64, Q *mat.Dense) *mat.Dense
+
+// HastingsMatrix asks for the transition matrix of Metropolis–Hastings.
+var HastingsMatrix = check.Exercise[matrixFunc]{
+	ID: "02-matrix", Func: "HastingsMatrix", Avoid: builtMH,
+	Criteria: []check.Criterion[matrixFunc]{
+		{Name: "the moves between different states", Marks: 4, Test: matrixTest(false, 0)},
+		{Name: "the diagonal too", Marks: 4, Test: matrixTest(true, 0)},
+		{Name: "moves that are never proposed", Marks: 2, Test: matrixTest(true, 0.4)},
+	},
+}
+
+// matrixTest tries proposals in which about the given share of entries are 0.
+func matrixTest(withDiagonal bool, zeros float64) func(*rand.Rand, matrixFunc) error {
+	return func(rng *rand.Rand, answer matrixFunc) error {
+		return check.Repeat(40, func(i int) error {
+			n := 2 + i/10
+			phi, q := randomWeights(rng, n), randomProposal(rng, n, zeros)
+			var in check.Inputs
+			got, want := answer(in.Slice(phi), in.Dense(q)), markov.MH(phi, q)
+			call := fmt.Sprintf("HastingsMatrix(%g, %.4g)", phi, check.Rows(q))
+			if got != nil && got.RawMatrix().Rows == n && got.RawMatrix().Cols == n && !withDiagonal {
+				got, call = rediagonal(got, nil), call+", with the diagonal filled in,"
+			}
+			accepting := func(ratio func(x, y int) float64) mat.Matrix {
+				var p mat.Dense
+				p.Apply(func(x, y int, v float64) float64 { return v * min(1, phi[y]/phi[x]*ratio(x, y)) }, q)
+				return rediagonal(&p, nil)
+			}
+			const noMass = "the rejection mass is missing, so rows sum to less than 1: a rejected move leaves the chain at x"
+			return in.Or(check.Matrix(call, got, want, 1e-9,
+				check.If[mat.Matrix](rediagonal(want, func(int) float64 { return 0 }), noMass),
+				check.If[mat.Matrix](rediagonal(want, func(x int) float64 { return q.At(x, x) }), noMass),
+				check.If[mat.Matrix](rediagonal(want, func(x int) float64 { return want.At(x, x) - q.At(x, x) }),
+					"the diagonal leaves out Q[x,x]: a proposal of x itself also leaves the chain at x"),
+				check.If[mat.Matrix](q, "every proposal is accepted: multiply Q[x,y] by α(x, y)"),
+				check.If(accepting(func(int, int) float64 { return 1 }), noQRatio),
+				check.If(accepting(func(x, y int) float64 { return q.At(x, y) / q.At(y, x) }), qUpsideDown)))
+		})
+	}
+}
+
+// rediagonal returns a copy of p with a new diagonal. A nil entry completes each row to 1.
+func rediagonal(p mat.Matrix, entry func(x int) float64) *mat.Dense {
+	m := mat.DenseCopyOf(p)
+	for x := range m.RawMatrix().Rows {
+		m.Set(x, x, 0)
+		if entry == nil {
+			m.Set(x, x, 1-floats.Sum(m.RawRowView(x)))
+		} else {
+			m.Set(x, x, entry(x))
+		}
+	}
+	return m
+}
+
+type jumpLawFunc = func(pi []float64, P *mat.Dense) []float64
+
+// JumpLaw asks for the stationary law of a chain once its repeats are deleted.
+var JumpLaw = check.Exercise[jumpLawFunc]{
+	ID: "02-jump-law", Func: "JumpLaw", Avoid: []string{"markov.Stationary"},
+	Criteria: []check.Criterion[jumpLawFunc]{
+		{Name: "the right proportions", Marks: 7, Test: jumpLawTest(true)},
+		{Name: "a law that sums to 1", Marks: 3, Test: jumpLawTest(false)},
+	},
+}
+
+func jumpLawTest(rescale bool) func(*rand.Rand, jumpLawFunc) error {
+	return func(rng *rand.Rand, answer jumpLawFunc) error {
+		return check.Repeat(30, func(i int) error {
+			n := 3 + i/10
+			pi := normalised(randomWeights(rng, n))
+			p := markov.MH(pi, randomProposal(rng, n, 0))
+			tilted := func(by func(r float64) float64) []float64 {
+				w := slices.Clone(pi)
+				for x := range w {
+					w[x] *= by(p.At(x, x))
+				}
+				return w
+			}
+			var in check.Inputs
+			got, call := answer(in.Slice(pi), in.Dense(p)), fmt.Sprintf("JumpLaw(%.4g, %.4g)", pi, check.Rows(p))
+			if rescale && floats.Sum(got) > 0 {
+				got, call = normalised(got), call+", scaled to sum to 1,"
+			}
+			want := tilted(func(r float64) float64 { return 1 - r })
+			return in.Or(check.Vector(call, got, normalised(want), 1e-9,
+				check.If(want, "the proportions are right, but a law sums to 1: divide by the total"),
+				check.If(pi, "this is π: deleting the repeats takes more from the states where the chain waits longer"),
+				check.If(normalised(tilted(func(r float64) float64 { return r })), "this weights π by the chance of staying, not of leaving"),
+				check.If(normalised(tilted(func(r float64) float64 { return 1 / (1 - r) })), "the correction goes the wrong way: a sticky state loses weight")))
+		})
+	}
+}
+
+func randomWeights(rng *rand.Rand, n int) []float64 {
+	w := make([]float64, n)
+	for i := range w {
+		w[i] = float64(1 + rng.IntN(9))
+	}
+	return w
+}
+
+func randomProposal(rng *rand.Rand, n int, zeros float64) *mat.Dense {
+	q := mat.NewDense(n, n, nil)
+	for x := range n {
+		row, kept := randomWeights(rng, n), rng.IntN(n)
+		for y := range row {
+			if y != kept && rng.Float64() < zeros {
+				row[y] = 0
+			}
+		}
+		q.SetRow(x, normalised(row))
+	}
+	return q
+}
+
+func normalised(w []float64) []float64 {
+	return floats.ScaleTo(make([]float64, len(w)), 1/floats.Sum(w), w)
+}
