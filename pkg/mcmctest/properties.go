@@ -60,7 +60,7 @@ type Drift struct {
 
 // Error gives the verdict on one line and the evidence on the next.
 func (d *Drift) Error() string {
-	return fmt.Sprintf("the target is not invariant\n%s. The mean of %s moved by %+.2f, and its variance was multiplied by %.2f",
+	return fmt.Sprintf("the target is not invariant\n%s. The mean of %s moved by %+.2g, and its variance was multiplied by %.2f",
 		d.evidence, d.Statistic, d.MeanShift, d.VarianceRatio)
 }
 
