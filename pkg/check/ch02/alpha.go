@@ -24,9 +24,13 @@ var HastingsLogAlpha = check.Exercise[logAlphaFunc]{
 func logAlphaTest(drift, centre float64) func(*rand.Rand, logAlphaFunc) error {
 	logQ := func(x, y float64) float64 { return logNormal(y - x - drift) }
 	return func(rng *rand.Rand, answer logAlphaFunc) error {
-		return check.Repeat(100, func(int) error {
+		return check.Repeat(100, func(i int) error {
 			x := centre + 2*rng.NormFloat64()
 			y := x + drift + rng.NormFloat64()
+			if i == 0 { // steeply downhill, where the cap at 1 cannot make two mistakes look alike
+				x = centre + 3 + rng.Float64()
+				y = x + 1 + rng.Float64()
+			}
 			call := fmt.Sprintf("with log φ(x) = −x²/2 and q(x, ·) = N(x + %g, 1), the move from %.4g to %.4g", drift, x, y)
 			phi, q := logNormal(y)-logNormal(x), logQ(y, x)-logQ(x, y)
 			got, want := answer(logNormal, logQ, x, y), min(0, phi+q)
