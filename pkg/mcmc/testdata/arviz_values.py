@@ -6,7 +6,7 @@ Run `python arviz_values.py` in an environment that has ArviZ and NumPy.
 import json
 from pathlib import Path
 
-import arviz as az
+import arviz as az  # type: ignore[import-untyped]
 import numpy as np
 from numpy.typing import NDArray
 
