@@ -11,11 +11,17 @@ import (
 )
 
 func versionCommand(files fs.FS) *cobra.Command {
-	return &cobra.Command{
+	var notices bool
+	cmd := &cobra.Command{
 		Use:   "version",
 		Short: "Print the release of the course that this crib holds",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if notices {
+				text, err := fs.ReadFile(files, "NOTICE")
+				fmt.Fprintf(cmd.OutOrStdout(), "%s", text)
+				return err
+			}
 			release, err := workspace.Release(files)
 			if err != nil {
 				return err
@@ -24,4 +30,6 @@ func versionCommand(files fs.FS) *cobra.Command {
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&notices, "notices", false, "print the licences of the work that crib carries")
+	return cmd
 }
