@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -15,13 +16,22 @@ import (
 	"github.com/cribbook/crib/internal/browsertest"
 )
 
-const labAddress = `http://127\.0\.0\.1:\d+/\S*\?token=\w+`
+// startLab runs "crib lab" on a port, and returns the address that it prints.
+func (s *student) startLab(port string) (*job, string) {
+	server := s.start(s.crib, "lab", awkward, "--", "--no-browser", "--port="+port, exposeApp)
+	address := server.await(`http://127\.0\.0\.1:\d+/\S*\?token=\w+`)
+	eventually(s.t, "the server to listen", func() bool {
+		connection, err := net.Dial("tcp", "127.0.0.1:"+port)
+		return err == nil && connection.Close() == nil
+	})
+	return server, address
+}
 
 func TestLabInABrowser(t *testing.T) {
 	l := lab{browsertest.New(t), t}
 	s := newStudent(t)
-	server := s.start(s.crib, "lab", awkward, "--", "--no-browser", "--port="+freePort(), exposeApp)
-	l.Open(server.await(labAddress))
+	_, address := s.startLab(freePort())
+	l.Open(address)
 	l.Wait(`jupyterapp.shell.currentWidget.context.path == 'notebooks/00-start.ipynb'`)
 
 	t.Log("The saved lesson's slider works before anything is run.")
@@ -56,7 +66,7 @@ func TestLabInABrowser(t *testing.T) {
 	t.Log("The command agrees with the check cell.")
 	l.do(`await nb.context.save()`)
 	out, _ := s.try("check", filepath.Join(awkward, sheet))
-	contains(t, out, exercise.Func, "10/10", "not attempted")
+	contains(t, out, exercise.Func+": passed", "not attempted")
 
 	if outside := l.OutsideRequests(); len(outside) > 0 {
 		t.Errorf("JupyterLab asked for %q", outside)
@@ -93,8 +103,8 @@ func TestServerIsPrivateAndLeavesNothingRunning(t *testing.T) {
 			scratch := must(os.MkdirTemp("", "")) // short, for it will hold a socket
 			defer os.RemoveAll(scratch)
 			s.set("TMPDIR", scratch)
-			server := s.start(s.crib, "lab", "--", "--no-browser", "--port="+port)
-			_, token, _ := strings.Cut(server.await(labAddress), "?")
+			server, address := s.startLab(port)
+			_, token, _ := strings.Cut(address, "?")
 			startKernel := func(query string) int {
 				response := must(http.Post("http://127.0.0.1:"+port+"/api/kernels?"+query, "application/json", nil))
 				defer response.Body.Close()
