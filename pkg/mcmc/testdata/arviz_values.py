@@ -5,12 +5,13 @@ Run `python arviz_values.py` in an environment that has ArviZ and NumPy.
 
 import json
 from pathlib import Path
+from typing import TypeAlias
 
-import arviz as az  # type: ignore[import-untyped]
+import arviz as az
 import numpy as np
 from numpy.typing import NDArray
 
-Traces = NDArray[np.float64]
+Traces: TypeAlias = NDArray[np.float64]
 
 
 def ar1(rng: np.random.Generator, phi: float, chains: int, draws: int) -> Traces:
@@ -46,7 +47,7 @@ def main() -> None:
         "scaled": ar1(rng, 0.3, 3, 100) * np.array([[1], [1], [4]]),
         "drifting": ar1(rng, 0.3, 2, 100) + np.linspace(0, 3, 100),
         "Cauchy": rng.standard_cauchy((4, 100)),
-        "binary": (ar1(rng, 0.8, 4, 100) > 0.5).astype(np.float64),
+        "binary": np.where(ar1(rng, 0.8, 4, 100) > 0.5, 1.0, 0.0),
     }
     cases |= {f"{n} draws": ar1(rng, 0.2, 2, n) for n in range(4, 17)}
     lines = ",\n".join(json.dumps(describe(name, x)) for name, x in cases.items())
