@@ -13,7 +13,7 @@ import (
 const MaxExact = 6
 
 // Exact is the posterior of a small model, from orthant probabilities of
-// N(0, K + I). Their absolute error is about 1e-13.
+// N(0, K + I). Their absolute error is about 1e-12.
 type Exact struct {
 	// Evidence is P(y), the probability of the labels under the prior.
 	Evidence float64
