@@ -30,7 +30,8 @@ func AcceptanceRate(nu, tau float64) (float64, error) {
 	// Count rejections, since they die out in the tails long before p does.
 	// Substitute x = sinh(u)/10, which crowds the points towards the mode, and
 	// y = x + τ·score(x) + √(2τ)·z.
-	const du, uMax, dz, zMax = 0.02, 10, 0.0125, 6
+	const du, uMax, zMax = 0.02, 10, 6
+	dz := 0.0125 / max(1, math.Sqrt(tau/min(nu, 5))/2) // finer if a kick dwarfs the peak
 	var rejected float64
 	for u := du / 2; u < uMax; u += du {
 		x := q.At(math.Sinh(u) / 10)
@@ -48,11 +49,11 @@ func AcceptanceRate(nu, tau float64) (float64, error) {
 
 // validate keeps to the range in which the grids are fine enough, and quick.
 func validate(nu, tau float64) error {
-	if !(0.25 <= nu && nu <= 1000) {
-		return fmt.Errorf("langevin: ν is %g, but the grid covers only 0.25 to 1000", nu)
+	if !(0.1 <= nu && nu <= 1000) {
+		return fmt.Errorf("langevin: ν is %g, but the grid covers only 0.1 to 1000", nu)
 	}
-	if !(0.001 <= tau && tau <= 10) {
-		return fmt.Errorf("langevin: the step size τ is %g, but the grid covers only 0.001 to 10", tau)
+	if !(0.001 <= tau && tau <= 50) {
+		return fmt.Errorf("langevin: the step size τ is %g, but the grid covers only 0.001 to 50", tau)
 	}
 	return nil
 }

@@ -112,7 +112,7 @@ func TestStationaryMatchesTheReference(t *testing.T) {
 // A stationary step leaves E[x²] alone, which for b = −score comes to
 // E[xb − τb²/2] = 1. With infinite variance the tails supply the same identity.
 func TestStationaryLawBalancesDriftAndNoise(t *testing.T) {
-	for _, c := range [][2]float64{{0.5, 0.3}, {1, 3}, {2.5, 0.01}, {8, 5}, {1000, 1}} {
+	for _, c := range [][2]float64{{0.5, 0.3}, {1, 3}, {2.5, 0.01}, {8, 5}, {5, 12}, {1000, 1}} {
 		nu, tau := c[0], c[1]
 		law, err := langevin.Stationary(nu, tau)
 		if err != nil {
@@ -149,7 +149,7 @@ func TestParametersOutOfRangeAreNamed(t *testing.T) {
 			}
 		}
 	}
-	if _, err := langevin.Stationary(0.25, 10); err == nil || !strings.Contains(err.Error(), "smaller step") {
+	if _, err := langevin.Stationary(0.1, 50); err == nil || !strings.Contains(err.Error(), "smaller step") {
 		t.Errorf("got %v, want a refusal of the grid", err)
 	}
 }

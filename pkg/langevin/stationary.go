@@ -41,7 +41,7 @@ func Stationary(nu, tau float64) (*Law, error) {
 	band := int(reach/l.h) + 1
 	kept := int(l.far/l.h) + band
 	n := kept + band
-	if float64(n)*float64(band)*float64(band) > 1e9 {
+	if float64(n)*float64(band)*float64(band) > 3e9 {
 		return nil, fmt.Errorf("langevin: τ = %g needs too fine a grid at ν = %g; take a smaller step", tau, nu)
 	}
 	P := mat.NewBandDense(n, n, band, band, nil)

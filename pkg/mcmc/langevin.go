@@ -28,7 +28,10 @@ type Langevin struct {
 // given log density and score. It panics unless τ is positive and finite.
 func NewLangevin(logP, score func(float64) float64, tau float64) *Langevin {
 	mustBePositive("the step size τ", tau)
-	return &Langevin{logP: logP, score: score, tau: tau, noise: math.Sqrt(2 * tau), weight: 1 / (4 * tau), logZ: math.Log(4*math.Pi*tau) / 2}
+	return &Langevin{
+		logP: logP, score: score, tau: tau,
+		noise: math.Sqrt(2 * tau), weight: 1 / (4 * tau), logZ: math.Log(4*math.Pi*tau) / 2,
+	}
 }
 
 // At evaluates the target at x. Use it to make a chain's first state.
@@ -41,7 +44,8 @@ func (q *Langevin) Draw(rng *rand.Rand, x Point[float64]) Point[float64] {
 	return q.At(x.X + q.tau*x.Score + q.noise*rng.NormFloat64())
 }
 
-// LogDensity returns log N(y; x + τ·score(x), 2τ).
+// LogDensity returns log N(y; x + τ·score(x), 2τ). The weight is 1/(4τ), and
+// logZ is log √(4πτ).
 func (q *Langevin) LogDensity(x, y Point[float64]) float64 {
 	r := y.X - x.X - q.tau*x.Score
 	return -r*r*q.weight - q.logZ
