@@ -85,7 +85,8 @@ func TestRandomWalksHaveGaussianDensitiesAndDraws(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	expectMean(t, "the variance of the sum", 20_000, 2*0.7*0.7, func() float64 {
 		y, _ := mcmc.Unadjusted[[]float64]{Proposal: walk}.Step(rng, x)
-		return math.Pow(y[0]+y[1]+1, 2)
+		change := y[0] + y[1] + 1
+		return change * change
 	})
 }
 
