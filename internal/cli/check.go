@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -72,11 +73,11 @@ type checker struct {
 
 // open reads the notebook at a path, or else the workspace's exercises for the chapter of that name.
 func (k *checker) open(name string) (*course.Chapter, *notebook.Notebook, error) {
-	nb, err := notebook.ReadFile(name)
+	nb, err := readAnswers(name)
 	if ch, notChapter := k.course.Find(name); errors.Is(err, fs.ErrNotExist) && notChapter == nil && !strings.ContainsAny(name, "./") {
 		var w *workspace.Workspace
 		if w, err = workspace.Find(); err == nil {
-			nb, err = notebook.ReadFile(w.Path(course.Sheet, ch.Name))
+			nb, err = readAnswers(w.Path(course.Sheet, ch.Name))
 		}
 	}
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
@@ -87,6 +88,15 @@ func (k *checker) open(name string) (*course.Chapter, *notebook.Notebook, error)
 	}
 	ch, err := grade.Recognise(k.course, nb)
 	return ch, nb, err
+}
+
+func readAnswers(path string) (*notebook.Notebook, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return notebook.ReadAnswers(f)
 }
 
 func (k *checker) check(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook) (*grade.Report, error) {
@@ -140,7 +150,7 @@ func (k *checker) progress(ctx context.Context) error {
 		width = max(width, len(ch.Name))
 	}
 	for _, ch := range k.course.Chapters {
-		nb, err := notebook.ReadFile(w.Path(course.Sheet, ch.Name))
+		nb, err := readAnswers(w.Path(course.Sheet, ch.Name))
 		if errors.Is(err, fs.ErrNotExist) {
 			err = errors.New("its exercises are missing: crib init brings them back")
 		}

@@ -1,0 +1,132 @@
+package notebook
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrTooLarge is the error for a file of more than MaxBytes.
+var ErrTooLarge = fmt.Errorf("the file is larger than %d MB: clear its outputs and save it again", MaxBytes>>20)
+
+var errTooManyCells = fmt.Errorf("the notebook has more than %d cells", MaxCells)
+
+// ReadAnswers reads only what checking and marking need: each cell's source,
+// attachments and ids. Unlike Read it holds one cell's outputs at a time, and it
+// passes over metadata that another program has mangled.
+func ReadAnswers(r io.Reader) (*Notebook, error) {
+	limited := &io.LimitedReader{R: transform.NewReader(r, unicode.BOMOverride(transform.Nop)), N: MaxBytes + 1}
+	d := json.NewDecoder(limited)
+	var nb Notebook
+	first, err := d.Token()
+	if _, syntax := errors.AsType[*json.SyntaxError](err); syntax || errors.Is(err, io.EOF) || err == nil && first != json.Delim('{') {
+		return nil, errors.New("the file is not a Jupyter notebook: it is empty, or in another format")
+	}
+	if err == nil {
+		err = nb.decodeAnswers(d)
+	}
+	_, syntax := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case limited.N == 0:
+		return nil, ErrTooLarge
+	case syntax || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, fmt.Errorf("the notebook is cut short or damaged after byte %d: %w", d.InputOffset(), err)
+	case err != nil:
+		return nil, err
+	case nb.Cells == nil:
+		return nil, errors.New("the file is not a Jupyter notebook of version 4: it has no cells")
+	case nb.Metadata.Crib != nil && nb.Metadata.Crib.Format > Format:
+		return nil, errors.New("the notebook comes from a newer release of Crib: update crib")
+	}
+	return &nb, nil
+}
+
+// decodeAnswers reads the members of the notebook's object, and its closing brace.
+func (nb *Notebook) decodeAnswers(d *json.Decoder) error {
+	for d.More() {
+		key, err := d.Token()
+		if err != nil {
+			return err
+		}
+		if key == "cells" {
+			err = nb.decodeCells(d)
+		} else {
+			var metadata struct{ Crib *Stamp }
+			if err = lenient(d.Decode(&metadata)); key == "metadata" {
+				nb.Metadata.Crib = metadata.Crib
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := d.Token()
+	return err
+}
+
+func (nb *Notebook) decodeCells(d *json.Decoder) error {
+	if first, err := d.Token(); err != nil {
+		return err
+	} else if first != json.Delim('[') {
+		return errors.New("the file is not a valid Jupyter notebook: its cells are not a list")
+	}
+	for d.More() {
+		if len(nb.Cells) == MaxCells {
+			return errTooManyCells
+		}
+		var c struct {
+			Type        string `json:"cell_type"`
+			ID          string
+			Metadata    struct{ NBGrader *NBGrader }
+			Source      lines
+			Attachments map[string]map[string]lines
+		}
+		if err := lenient(d.Decode(&c)); err != nil {
+			return err
+		}
+		cell := Cell{Type: c.Type, ID: c.ID, Metadata: CellMetadata{NBGrader: c.Metadata.NBGrader}, Source: Text(c.Source)}
+		for name, forms := range c.Attachments {
+			if cell.Attachments == nil {
+				cell.Attachments = map[string]map[string]Text{}
+			}
+			cell.Attachments[name] = map[string]Text{}
+			for mime, data := range forms {
+				cell.Attachments[name][mime] = Text(data)
+			}
+		}
+		nb.Cells = append(nb.Cells, cell)
+	}
+	_, err := d.Token()
+	return err
+}
+
+// lenient forgives a field of the wrong type, which the decoder has skipped.
+func lenient(err error) error {
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil
+	}
+	return err
+}
+
+// lines is Text that is read without making a slice of its lines.
+type lines string
+
+func (l *lines) UnmarshalJSON(data []byte) error {
+	var text strings.Builder
+	for d := json.NewDecoder(bytes.NewReader(data)); ; {
+		token, err := d.Token()
+		if err != nil { // the end, since the caller has vouched for the syntax
+			*l = lines(text.String())
+			return nil
+		}
+		if line, ok := token.(string); ok {
+			text.WriteString(line)
+		}
+	}
+}
