@@ -210,9 +210,9 @@ func (a *axis) spaceNames(to *plot.Axis, length vg.Length) {
 	switch {
 	case crowding(ticks) <= 1:
 	case crowding(broken) <= 1:
-		ticks = broken
+		ticks, to.Tick.Label.YAlign = broken, text.YTop
 	case len(ticks) <= 16:
-		to.Tick.Label.Rotation, to.Tick.Label.XAlign, to.Tick.Label.YAlign = 1, text.XRight, text.YCenter
+		to.Tick.Label.Rotation, to.Tick.Label.XAlign, to.Tick.Label.YAlign = 1, text.XRight-0.08, text.YCenter
 	default:
 		stride := int(roundUp(crowding(ticks)))
 		ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool { return int(t.Value)%stride != 0 })

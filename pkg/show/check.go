@@ -37,7 +37,7 @@ func displayVerdict(exercise check.Checker, answer any) (passed bool) {
 	} else {
 		result = exercise.Check(answer, check.PracticeSeed)
 	}
-	if len(cells) > 0 && cells[len(cells)-1].dropped {
+	if len(cells) > 1 && cells[len(cells)-2].dropped {
 		result.Message = strings.TrimSpace(result.Message + "\nThe last cell that you ran did not compile. Nothing in it has been checked.")
 	}
 	displayResult(result)

@@ -26,11 +26,12 @@ func (p *Plot) Flow(states []string, m mat.Matrix) *Plot {
 		for _, name := range states {
 			radius = max(radius, textStyle(labelSize, ink, 0, 0).Width(legible(name))/2+6)
 		}
-		margin := radius + 12
+		var loops vg.Point
 		if flows.Trace() > 0 {
-			margin += 42
+			loops = vg.Point{X: 48, Y: 28}
 		}
-		places, outwards := onCircle(c.Rectangle, n, margin)
+		places, outwards := onCircle(c.Rectangle, n, radius+8, loops)
+		var tags []func() // drawn last, so that no arrow crosses a label
 		for k, flow := range flows.RawMatrix().Data {
 			if !finite(flow) {
 				c.omitted++
@@ -43,9 +44,13 @@ func (p *Plot) Flow(states []string, m mat.Matrix) *Plot {
 					style.Color, style.Width = colours[Grey], min(style.Width, 2)
 					loop(c.Canvas, style, places[i], outwards[i], radius, short(flow))
 				} else {
-					bow(c.Canvas, style, places[i], places[j], radius, short(flow))
+					at := bow(c.Canvas, style, places[i], places[j], radius)
+					tags = append(tags, func() { tag(c.Canvas, style, at, short(flow)) })
 				}
 			}
+		}
+		for _, write := range tags {
+			write()
 		}
 		for i, at := range places {
 			disc(c.Canvas, axisInk, at, radius)
@@ -56,8 +61,9 @@ func (p *Plot) Flow(states []string, m mat.Matrix) *Plot {
 	return p
 }
 
-// onCircle spreads n places clockwise over an area, and gives the direction away from the centre at each.
-func onCircle(area vg.Rectangle, n int, margin vg.Length) (places, outwards []vg.Point) {
+// onCircle spreads n places clockwise over an area, with a margin around each and
+// room for its loop. It also gives the direction away from the centre at each.
+func onCircle(area vg.Rectangle, n int, margin vg.Length, loops vg.Point) (places, outwards []vg.Point) {
 	var lo, hi vg.Point
 	for i := range n {
 		angle := math.Pi/2 - 2*math.Pi*float64(i)/float64(n)
@@ -69,18 +75,19 @@ func onCircle(area vg.Rectangle, n int, margin vg.Length) (places, outwards []vg
 		outwards = append(outwards, u)
 	}
 	size := area.Size()
-	scale := min((size.X-2*margin)/(hi.X-lo.X), (size.Y-2*margin)/max(hi.Y-lo.Y, 1))
+	scale := min((size.X-2*margin)/(hi.X-lo.X)-loops.X, (size.Y-2*margin)/max(hi.Y-lo.Y, 1)-loops.Y)
 	for _, u := range outwards {
 		places = append(places, area.Min.Add(size.Scale(0.5)).Add(u.Sub(lo.Add(hi).Scale(0.5)).Scale(scale)))
 	}
 	return places, outwards
 }
 
-// bow draws an arrow between two discs that bends to its left, clear of the one coming back.
-func bow(c draw.Canvas, style draw.LineStyle, from, to vg.Point, radius vg.Length, label string) {
+// bow draws an arrow between two discs that bends to its left, clear of the one
+// coming back. It returns the place for the arrow's label.
+func bow(c draw.Canvas, style draw.LineStyle, from, to vg.Point, radius vg.Length) vg.Point {
 	along := to.Sub(from)
 	left := vg.Point{X: -along.Y, Y: along.X}.Scale(1 / length(along))
-	point := func(t vg.Length) vg.Point { return from.Add(along.Scale(t)).Add(left.Scale(64 * t * (1 - t))) }
+	point := func(t vg.Length) vg.Point { return from.Add(along.Scale(t)).Add(left.Scale(56 * t * (1 - t))) }
 	var path []vg.Point
 	for _, t := range Linspace(0, 1, 200) {
 		if at := point(vg.Length(t)); min(length(at.Sub(from)), length(at.Sub(to))) > radius+3 {
@@ -91,7 +98,7 @@ func bow(c draw.Canvas, style draw.LineStyle, from, to vg.Point, radius vg.Lengt
 		arrow(c, style, path...)
 	}
 	// Off centre, the labels of arrows that cross stay apart.
-	tag(c, style, point(0.4), label)
+	return point(0.4)
 }
 
 func loop(c draw.Canvas, style draw.LineStyle, at, out vg.Point, radius vg.Length, label string) {

@@ -28,8 +28,8 @@ type ranCell struct {
 	dropped      bool
 }
 
-// history returns the cells that ran before this one. It is empty in a kernel
-// that the crib command did not start, and outside a notebook.
+// history returns the cells run so far, ending with this one. It is empty in a
+// kernel that the crib command did not start, and outside a notebook.
 func history() []ranCell {
 	log, _ := os.ReadFile(os.Getenv(logVariable)) // no log, no history
 	var cells []ranCell
@@ -43,7 +43,7 @@ func history() []ranCell {
 			cells[len(cells)-1].dropped = true
 		}
 	}
-	return cells[:max(0, len(cells)-1)]
+	return cells
 }
 
 // declarationsIn reads a cell's lines, each in quotes as the log has them.
