@@ -1,6 +1,7 @@
 package show
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"os"
@@ -32,7 +33,7 @@ func displayVerdict(exercise check.Checker, answer any) (passed bool) {
 		return false
 	}
 	var result check.Result
-	if refusal := live.Avoided(info.Func, info.Avoid); refusal != "" {
+	if refusal := cmp.Or(live.Barred(info.Func), live.Avoided(info.Func, info.Avoid)); refusal != "" {
 		result = info.Unchecked(check.Failed, refusal)
 	} else {
 		result = exercise.Check(answer, check.PracticeSeed)

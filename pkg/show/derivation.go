@@ -38,12 +38,12 @@ func Derivation(report derive.Report) {
 		if step.Relation == derive.UpToConstant {
 			constant = " The sign " + sign + " means equal up to an added constant."
 		}
-		// The reason floats, so it drops below a line that leaves it no room.
+		// The reasons form a column, and one drops below its line if that leaves it no room.
 		fmt.Fprintf(&rich, `<div style="padding:5px 0;overflow-x:auto;overflow-y:hidden%s">`+
-			`<span style="display:inline-block;white-space:nowrap;padding:2px 16px 2px 0">`+
+			`<span style="display:inline-block;white-space:nowrap;min-width:50%%;padding:2px 0">`+
 			`<span style="display:inline-block;width:22px;font-weight:bold;color:%s">%s</span>`+
-			`<span style="display:inline-block;width:24px">%s</span>%s</span>`+
-			`<span style="float:right;text-align:right;padding-top:4px;%s">%s</span></div>`,
+			`<span style="display:inline-block;width:24px">%s</span>%s</span> `+
+			`<span style="display:inline-block;margin-left:46px;%s">%s</span></div>`,
 			style, colour, mark, sign, displayStyle(step.TeX), quiet, html.EscapeString(step.Why))
 		fmt.Fprintf(&plain, "%1s %s %s", mark, relation.plain, step.TeX)
 		if step.Why != "" {

@@ -23,7 +23,7 @@ func TestCheckCellsInTheKernel(t *testing.T) {
 )
 `
 		helper  = "func sq(x float64) float64 { return x * x }\n"
-		answer  = "func Epsilon(v, p []float64) float64 {\n\treturn floats.Dot(show.Map(v, sq), p)/sq(floats.Dot(v, p)) - 1\n}\n"
+		answer  = "func Epsilon(v, p []float64) float64 {\n\treturn floats.Dot(floats.MulTo(make([]float64, len(v)), v, v), p)/sq(floats.Dot(v, p)) - 1\n}\n"
 		check   = "%%\nshow.Check(ch01.Epsilon, Epsilon)"
 		failure = "error"
 		passed  = "passed, 10 of 10"
@@ -47,7 +47,8 @@ func TestCheckCellsInTheKernel(t *testing.T) {
 		{answer, ""},
 		{strings.Replace(helper, "x * x", "x * y", 1), failure},
 		{check, "The cell that defines sq did not compile"},
-		{helper + "func Epsilon(v, p []float64) float64 { return montecarlo.Law{Values: v, Probs: p}.Moments().I }\n" + check, "montecarlo"},
+		{helper + "func Epsilon(v, p []float64) float64 { return montecarlo.Law{Values: v, Probs: p}.Moments().I }\n" + check, "does the exercise for you"},
+		{strings.Replace(answer, "return", `show.Text("here"); return`, 1) + check, "may not use the package"},
 		{"%env NBGRADER_EXECUTION autograde\n" + check, failure},
 		{answer + check, passed},
 	}

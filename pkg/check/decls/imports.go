@@ -1,0 +1,48 @@
+package decls
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Libraries returns the packages that an answer may import, besides the course's
+// mathematics. None gives a way to read the program's memory, as unsafe and reflect
+// do, or to make a raw system call, or to replace the arithmetic that the checks rely
+// on, as blas64 does. Where two share a name, a bare use of it means the first.
+func Libraries() []string {
+	paths := []string{
+		"bufio", "bytes", "cmp", "container/heap", "container/list", "container/ring", "context", "errors",
+		"fmt", "io", "iter", "log", "log/slog", "maps", "math", "math/big", "math/bits", "math/cmplx",
+		"math/rand/v2", "math/rand", "os", "regexp", "runtime", "slices", "sort", "strconv", "strings",
+		"sync", "sync/atomic", "text/tabwriter", "time", "unicode", "unicode/utf8",
+	}
+	for _, p := range []string{
+		"blas", "cmplxs", "diff/fd", "dsp/fourier", "floats", "floats/scalar", "integrate",
+		"integrate/quad", "interp", "lapack", "mat", "mathext", "num/dual", "num/hyperdual",
+		"optimize", "spatial/r1", "spatial/r2", "stat", "stat/combin", "stat/distmat", "stat/distmv",
+		"stat/distuv", "stat/samplemv", "stat/sampleuv",
+	} {
+		paths = append(paths, "gonum.org/v1/gonum/"+p)
+	}
+	return paths
+}
+
+// Barred returns a message for the student if the function called name, or anything
+// that it reaches, names a package that an answer may not import. Otherwise it returns "".
+func (s Source) Barred(name string) string {
+	scope, libraries := s.Scope(), Libraries()
+	for _, i := range s.Imports {
+		pkg, ours := strings.CutPrefix(i.Path, "github.com/cribbook/crib/pkg/")
+		mathematics := ours && pkg != "check" && pkg != "show" && !strings.Contains(pkg, "/")
+		if mathematics || slices.Contains(libraries, i.Path) || scope[i.Name] != nil {
+			continue
+		}
+		for _, d := range s.Reach(name) {
+			if slices.ContainsFunc(d.Uses, func(u Use) bool { return u.Name == i.Name && u.Member != "" }) {
+				return fmt.Sprintf("An answer may not use the package %q.\n%s uses it. Move that code to a %%%% cell, or remove it.", i.Path, d.Names[0])
+			}
+		}
+	}
+	return ""
+}
