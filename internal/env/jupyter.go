@@ -101,13 +101,5 @@ func installJupyter(ctx context.Context, installer, dir string) error {
 		args := append([]string{"-m", "pip", "install", "--no-cache-dir"}, jupyterPackages...)
 		return run(command(ctx, filepath.Join(dir, "bin", "python"), args...))
 	}
-	downloads := dir + "-downloads"
-	if err := os.RemoveAll(downloads); err != nil { // an interrupted download may be cut short
-		return err
-	}
-	defer os.RemoveAll(downloads)
-	args := []string{"create", "--yes", "--quiet", "--prefix", dir, "--override-channels", "--channel", "conda-forge"}
-	cmd := command(ctx, installer, append(args, jupyterPackages...)...)
-	cmd.Env = append(os.Environ(), "CONDA_PKGS_DIRS="+downloads, "CONDA_REGISTER_ENVS=false", "MAMBA_REGISTER_ENVS=false")
-	return run(cmd)
+	return createConda(ctx, installer, dir, jupyterPackages)
 }
