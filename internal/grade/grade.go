@@ -40,6 +40,8 @@ type Report struct {
 	Flags   []string       // what a person may want to look at, each as "id: what"
 	Notes   []string       // those of the flags that say how the answers were found
 	Copied  []string       // the ids of answers that are the published solution verbatim
+	// Code holds each attempt by its exercise's id, with the student's own declarations that it reaches.
+	Code map[string]string
 }
 
 // New returns a Grader that takes the course's packages from the module in moduleDir.
@@ -97,7 +99,10 @@ func (g *Grader) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Not
 		return nil, err
 	}
 
-	report := Report{Notes: slices.Clone(s.flags)}
+	report := Report{Notes: slices.Clone(s.flags), Code: map[string]string{}}
+	for _, u := range units {
+		report.Code[u.exercise.ID] = s.ownCode(u)
+	}
 	for _, e := range ch.Exercises {
 		v, attempted := verdicts[e.ID]
 		if !attempted {

@@ -11,7 +11,8 @@ import (
 
 // The packages that an answer may import, besides the course's own. None gives
 // a way to read the program's memory, as unsafe and reflect do, or to make a
-// raw system call. Where two share a name, a bare use of it means the first.
+// raw system call, or to replace the arithmetic that the checks rely on, as
+// blas64 does. Where two share a name, a bare use of it means the first.
 var (
 	standardPackages = []string{
 		"bufio", "bytes", "cmp", "container/heap", "container/list", "container/ring", "context", "errors",
@@ -20,8 +21,8 @@ var (
 		"sync", "sync/atomic", "text/tabwriter", "time", "unicode", "unicode/utf8",
 	}
 	gonumPackages = []string{
-		"blas", "blas/blas64", "cmplxs", "diff/fd", "dsp/fourier", "floats", "floats/scalar", "integrate",
-		"integrate/quad", "interp", "lapack", "lapack/lapack64", "mat", "mathext", "num/dual", "num/hyperdual",
+		"blas", "cmplxs", "diff/fd", "dsp/fourier", "floats", "floats/scalar", "integrate",
+		"integrate/quad", "interp", "lapack", "mat", "mathext", "num/dual", "num/hyperdual",
 		"optimize", "spatial/r1", "spatial/r2", "stat", "stat/combin", "stat/distmat", "stat/distmv",
 		"stat/distuv", "stat/samplemv", "stat/sampleuv",
 	}

@@ -221,6 +221,18 @@ func (s *sheet) imports(d *decls.Decl) (current, fallback map[string]string, dot
 	return current, fallback, dotted
 }
 
+// ownCode returns the text of a unit, less other exercises' answers and what the course supplied.
+func (s *sheet) ownCode(u *unit) string {
+	texts := []string{u.reached[0].Text}
+	for _, d := range u.reached[1:] {
+		supplied := slices.ContainsFunc(s.defaults, func(c *cell) bool { return strings.Contains(c.text, d.Text) })
+		if !supplied && s.attempts[d.Names[0]] != d {
+			texts = append(texts, d.Text)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
 // copiedTokens is the length from which a function that matches the worked
 // answer token for token is unlikely to do so by chance.
 const copiedTokens = 60

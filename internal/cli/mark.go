@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/grade"
+	"github.com/cribbook/crib/internal/gradebook"
+	"github.com/cribbook/crib/internal/mark"
+	"github.com/cribbook/crib/internal/sandbox"
+	"github.com/cribbook/crib/internal/submission"
+	"github.com/cribbook/crib/internal/workspace"
+)
+
+// markerMemory is where the garbage collector starts to work harder.
+const markerMemory = 300 << 20
+
+type markFlags struct {
+	out, chapter string
+	jobs         int
+	unconfined   bool
+}
+
+func markCommand(files fs.FS) *cobra.Command {
+	var flags markFlags
+	cmd := &cobra.Command{
+		Use:   "mark SUBMISSIONS --out DIR",
+		Short: "Mark the code answers of a class",
+		Long: "Mark reads a folder or zip of notebooks, as Canvas, Moodle or nbgrader lays it out, or with a folder or a\n" +
+			"notebook for each student. It checks each code answer in confinement, and writes marks.csv and a feedback\n" +
+			"page for each student. Run it again after an interruption or with late work: it marks only what is new.",
+		Example: "  crib mark submissions.zip --out marks",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || flags.out == "" {
+				return errors.New(`name the submissions and a folder for the marks, as in "crib mark submissions.zip --out marks"`)
+			}
+			if flags.jobs < 1 {
+				return errors.New("--jobs must be at least 1")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return markClass(cmd, files, args[0], flags) },
+	}
+	cmd.Flags().StringVar(&flags.out, "out", "", "the folder for the marks")
+	cmd.Flags().StringVar(&flags.chapter, "chapter", "", "mark this chapter alone")
+	cmd.Flags().IntVar(&flags.jobs, "jobs", runtime.GOMAXPROCS(0), "how many notebooks to mark at once")
+	cmd.Flags().BoolVar(&flags.unconfined, "unconfined", false, "let students' code do whatever you can: only for a class that you trust")
+	return cmd
+}
+
+func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFlags) error {
+	ctx, out, began := cmd.Context(), cmd.OutOrStdout(), time.Now()
+	debug.SetMemoryLimit(markerMemory)
+	if err := sandbox.Available(); err != nil && !flags.unconfined {
+		return fmt.Errorf("students' code cannot be contained here: %w\n"+
+			"Mark on a recent Linux, or in Crib's Docker image. Or pass --unconfined, and let that code do whatever you can", err)
+	}
+	c, err := course.Load(files)
+	if err != nil {
+		return err
+	}
+	marker := mark.Marker{Jobs: flags.jobs}
+	if flags.chapter != "" {
+		if marker.Only, err = c.Find(flags.chapter); err != nil {
+			return err
+		}
+	}
+	if marker.Release, err = workspace.Release(files); err != nil {
+		return err
+	}
+	options := submission.Options{Skip: flags.out}
+	for _, ch := range c.Chapters {
+		options.Chapters = append(options.Chapters, ch.Name)
+	}
+	class, err := submission.Open(submissions, options)
+	if err != nil {
+		return err
+	}
+	defer class.Close()
+	if marker.Book, err = gradebook.Create(flags.out, c); err != nil {
+		return err
+	}
+
+	fmt.Fprintf(cmd.ErrOrStderr(), "Marking the work of %d students.\n", len(class.Students))
+	if marker.Grader, err = newGrader(ctx, files, grade.Options{Confine: !flags.unconfined}); err != nil {
+		return err
+	}
+	marker.Progress = markProgress(cmd.ErrOrStderr(), len(class.Students))
+	outcome, err := marker.Mark(ctx, class)
+	if ctx.Err() != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "\nThe finished marks are kept. Run the same command to go on.")
+	}
+	if err != nil {
+		return err
+	}
+
+	fmt.Fprintf(out, "Checked %d notebooks in %.0f s; %d were unchanged.\n", outcome.Checked, time.Since(began).Seconds(), outcome.Unchanged)
+	if ignored := class.Ignored; len(ignored) > 0 {
+		fmt.Fprintf(out, "Files of no student, passed over (%d): %s\n", len(ignored), mark.Plain(strings.Join(ignored, ", "), 300))
+	}
+	waiting, err := mark.Summarise(out, marker.Book)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "\nThe marks are in %s, and the feedback in %s.\n",
+		filepath.Join(flags.out, gradebook.TableFile), filepath.Join(flags.out, gradebook.FeedbackDir))
+	if outcome.EditedTable != "" {
+		fmt.Fprintf(out, "%s had been edited by hand. That version is kept as %s.\n", gradebook.TableFile, outcome.EditedTable)
+	}
+	if waiting > 0 {
+		fmt.Fprintf(out, "Written answers wait in %d notebooks. Next: crib review %s\n", waiting, shellWord(flags.out))
+	}
+	if len(outcome.Failures) > 0 {
+		return fmt.Errorf("these students were not marked, through a fault of this machine; mend it and run the command again:\n%w", errors.Join(outcome.Failures...))
+	}
+	return nil
+}
+
+// markProgress keeps one line up to date on a terminal, and elsewhere prints a line for each tenth.
+func markProgress(w io.Writer, total int) func(done int) {
+	f, ok := w.(*os.File)
+	terminal := ok && term.IsTerminal(int(f.Fd()))
+	return func(done int) {
+		switch {
+		case terminal && done < total:
+			fmt.Fprintf(w, "\r%d of %d", done, total)
+		case terminal:
+			fmt.Fprint(w, "\r\033[K")
+		case 10*done/total > 10*(done-1)/total:
+			fmt.Fprintf(w, "%d of %d\n", done, total)
+		}
+	}
+}
