@@ -55,6 +55,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		solutionCommand(files),
 		resetCommand(files),
 		doctorCommand(files),
+		markCommand(files),
 		sampleClassCommand(files),
 		jupyterCommand(files),
 		buildCommand(),

@@ -18,7 +18,6 @@ import (
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/grade"
 	"github.com/cribbook/crib/internal/gradebook"
-	"github.com/cribbook/crib/internal/markup"
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/internal/submission"
 )
@@ -219,7 +218,7 @@ func (r *run) assess(ctx context.Context, a *attempt, e *gradebook.Entry) error 
 	}
 	for i, w := range answers {
 		if w.text != "" {
-			e.Answers[a.chapter.Questions[i].ID] = gradebook.Answer{Text: w.text, Attachments: markup.Attachments(w.attachments)}
+			e.Answers[a.chapter.Questions[i].ID] = gradebook.Answer{Text: w.text, Attachments: w.attachments}
 		}
 	}
 	return nil
