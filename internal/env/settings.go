@@ -22,7 +22,8 @@ const serverSettings = `{
 // labDefaults are JupyterLab settings that a student may still change.
 const labDefaults = `{
   "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": false},
-  "@jupyterlab/extensionmanager-extension:plugin": {"enabled": false}
+  "@jupyterlab/extensionmanager-extension:plugin": {"enabled": false},
+  "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineWrap": true, "lineNumbers": true}}
 }
 `
 

@@ -68,8 +68,14 @@ type Cell struct {
 type CellMetadata struct {
 	Deletable *bool     `json:"deletable,omitempty"`
 	Editable  *bool     `json:"editable,omitempty"`
+	Jupyter   View      `json:"jupyter,omitzero"`
 	NBGrader  *NBGrader `json:"nbgrader,omitempty"`
 	Tags      []string  `json:"tags,omitempty"`
+}
+
+// A View says how Jupyter shows a cell.
+type View struct {
+	Folded bool `json:"source_hidden,omitempty"` // to its first line
 }
 
 // NBGrader is nbgrader's description of a cell, in its schema 3.
