@@ -64,7 +64,7 @@ func TestHubWithTwoUsers(t *testing.T) {
 		"SimpleLocalProcessSpawner": section{"home_dir_template": homes + "/{username}"},
 		"Spawner": section{
 			"args": []string{exposeApp}, "env_keep": inherited,
-			"http_timeout": int(patience.Seconds()), "start_timeout": int(patience.Seconds()),
+			"http_timeout": 600, "start_timeout": 600,
 		},
 	})), 0o666))
 	t.Cleanup(func() { eventually(t, "the hub's processes to end", func() bool { return len(s.processes()) == 0 }) })

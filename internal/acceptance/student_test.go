@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cribbook/crib/internal/browsertest"
 	"github.com/cribbook/crib/internal/env"
 )
 
@@ -23,8 +24,7 @@ const (
 	lesson  = "notebooks/" + chapter + ".ipynb"
 	sheet   = "exercises/" + chapter + ".ipynb"
 
-	awkward  = "Zoë's work, 2026" // a folder's name
-	patience = 15 * time.Minute   // only ends a hang
+	awkward = "Zoë's work, 2026" // a folder's name
 )
 
 var (
@@ -219,7 +219,7 @@ func (j *job) wait() int {
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(browsertest.Patience(t)); !holds(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

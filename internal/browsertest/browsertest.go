@@ -18,8 +18,17 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// patience bounds each wait. It is there to end a hang, so it is generous.
-const patience = 10 * time.Minute
+// Patience bounds a wait. It is there to end a hang, so it is generous, but it
+// runs out before the tests' own timeout, which would skip their cleanups.
+func Patience(t testing.TB) time.Duration {
+	patience := 10 * time.Minute
+	if test, ok := t.(*testing.T); ok {
+		if deadline, ok := test.Deadline(); ok {
+			return min(patience, time.Until(deadline)-20*time.Second)
+		}
+	}
+	return patience
+}
 
 // A Page is the one tab of a new browser, 1280 by 900 pixels.
 type Page struct {
@@ -57,7 +66,7 @@ func New(t testing.TB) *Page {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(Need(t)),
 		chromedp.WindowSize(1280, 900),
-		chromedp.WSURLReadTimeout(patience),
+		chromedp.WSURLReadTimeout(Patience(t)),
 		chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
@@ -91,7 +100,7 @@ func New(t testing.TB) *Page {
 // Do runs actions such as chromedp.Click and chromedp.KeyEvent.
 func (p *Page) Do(actions ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.Context, patience)
+	ctx, cancel := context.WithTimeout(p.Context, Patience(p.t))
 	defer cancel()
 	if err := chromedp.Do(ctx, actions...); err != nil {
 		p.t.Fatal(err)
@@ -108,7 +117,7 @@ func (p *Page) Open(address string) {
 // Each %s in the expression stands for one of args, written as JSON.
 func Eval[T any](p *Page, expression string, args ...any) T {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.Context, patience)
+	ctx, cancel := context.WithTimeout(p.Context, Patience(p.t))
 	defer cancel()
 	expression = p.fill(expression, args)
 	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
@@ -122,7 +131,7 @@ func Eval[T any](p *Page, expression string, args ...any) T {
 // on through exceptions and changes of page.
 func (p *Page) Wait(expression string, args ...any) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.Context, patience)
+	ctx, cancel := context.WithTimeout(p.Context, Patience(p.t))
 	defer cancel()
 	expression = p.fill(expression, args)
 	for {
