@@ -36,8 +36,8 @@ func (l lab) open(path string) {
 		window.cell = id => nb.content.widgets.find(c => c.model.id == id);
 		window.showing = text => nb.content.widgets.find(c =>
 			c.model.type == 'code' && JSON.stringify(c.model.outputs.toJSON()).includes(text));`, path)
-	l.Wait(`nb.sessionContext.session.kernel.connectionStatus == 'connected' && nb.sessionContext.session.kernel.status == 'idle'`)
-	l.do(`jupyterapp.shell.activateById(nb.id)`)
+	l.Wait(`nb.sessionContext.session.kernel.connectionStatus == 'connected'`)
+	l.do(`await nb.sessionContext.session.kernel.info; jupyterapp.shell.activateById(nb.id)`)
 	l.Wait(`jupyterapp.shell.currentWidget == nb`)
 }
 

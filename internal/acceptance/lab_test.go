@@ -66,7 +66,7 @@ func TestLabInABrowser(t *testing.T) {
 	t.Log("The command agrees with the check cell.")
 	l.do(`await nb.context.save()`)
 	out, _ := s.try("check", filepath.Join(awkward, sheet))
-	contains(t, out, exercise.Func+": passed", "not attempted")
+	contains(t, out, exercise.Func+": 10/10", "not attempted")
 
 	if outside := l.OutsideRequests(); len(outside) > 0 {
 		t.Errorf("JupyterLab asked for %q", outside)

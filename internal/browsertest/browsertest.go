@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 )
@@ -90,6 +91,9 @@ func New(t testing.TB) *Page {
 			p.requests = append(p.requests, e.Request.URL)
 		}
 	})
+	if err == nil { // a headless tab has no focus, so it would get no focus events
+		_, err = chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	}
 	if err != nil {
 		t.Fatalf("starting the browser: %v", err)
 	}
