@@ -57,6 +57,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		doctorCommand(files),
 		markCommand(files),
 		sampleClassCommand(files),
+		nbgraderCommand(files),
 		jupyterCommand(files),
 		buildCommand(),
 		moduleCommand(files),
