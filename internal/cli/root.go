@@ -59,6 +59,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		sampleClassCommand(files),
 		nbgraderCommand(files),
 		jupyterCommand(files),
+		bookCommand(files),
 		buildCommand(),
 		moduleCommand(files),
 		versionCommand(files),

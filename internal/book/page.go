@@ -1,0 +1,181 @@
+package book
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"html/template"
+	"image/png"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/chroma/v2"
+	chromahtml "github.com/alecthomas/chroma/v2/formatters/html"
+	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v2/styles"
+	"golang.org/x/net/html"
+
+	"github.com/cribbook/crib/internal/notebook"
+)
+
+// A section is a heading and what follows it, up to the next.
+type section struct {
+	ID      string
+	Level   string // the heading's tag
+	Heading template.HTML
+
+	text           string // the heading, for searching
+	passages, code []string
+}
+
+// fill gives the page the notebook's title, sections and body, and adds its figures to the site.
+func (p *page) fill(nb *notebook.Notebook, site Site) error {
+	var cells strings.Builder
+	for _, c := range nb.Cells {
+		shown, err := cellHTML(c)
+		if err != nil {
+			return fmt.Errorf("cell %s: %w", c.ID, err)
+		}
+		cells.WriteString(shown)
+	}
+	root, err := parse(cells.String())
+	if err != nil {
+		return err
+	}
+	title := root.FirstChild
+	if title == nil || !is(title, "h1") {
+		return errors.New("the notebook does not start with its heading")
+	}
+	p.Title, p.Subtitle, _ = strings.Cut(text(title), ": ")
+	p.readSections(root)
+	root.RemoveChild(title)
+
+	for _, n := range slices.Collect(root.Descendants()) {
+		switch {
+		case is(n, "p") && p.Opening == "":
+			p.Opening = quote(n)
+		case is(n, "a"):
+			err = relink(n)
+		case is(n, "img"):
+			err = site.addFigure(n)
+		case is(n, "table"):
+			wrap(n, element("div", "class", "scroll"))
+		case is(n, "code") && hasClass(n, "language-go"):
+			err = highlight(n)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	p.Body = template.HTML(inner(root))
+	return nil
+}
+
+var markedFormula = regexp.MustCompile(`(?s)` + formulaMark + `(.*?)` + formulaMark)
+
+// quote returns n's words and formulas for another page, where its links would not hold.
+func quote(n *html.Node) template.HTML {
+	return template.HTML(markedFormula.ReplaceAllString(html.EscapeString(text(n)), `<span class="math">$1</span>`))
+}
+
+var notInAnchor = regexp.MustCompile(`[^\pL\pN]+`)
+
+// anchor returns a heading's id. Jupyter's own id for the heading gives the same result.
+func anchor(heading string) string {
+	return strings.Trim(notInAnchor.ReplaceAllString(strings.ToLower(heading), "-"), "-")
+}
+
+// readSections gives each heading an id, and collects the text under it.
+func (p *page) readSections(parent *html.Node) {
+	for n := range parent.ChildNodes() {
+		if is(n, "h1", "h2", "h3") {
+			id := anchor(text(n))
+			for k := 2; slices.ContainsFunc(p.Sections, func(s *section) bool { return s.ID == id }); k++ {
+				id = anchor(text(n)) + "-" + strconv.Itoa(k)
+			}
+			set(n, "id", id)
+			p.Sections = append(p.Sections, &section{ID: id, Level: n.Data, Heading: quote(n), text: text(n)})
+			continue
+		}
+		s := p.Sections[len(p.Sections)-1]
+		switch {
+		case is(n, "details") && !hasClass(n, "cell"): // a search must not give a hint away
+		case is(n, "pre"):
+			for line := range strings.Lines(text(n)) {
+				s.code = append(s.code, strings.TrimSpace(line))
+			}
+		case is(n, "p", "li", "tr", "h4"), hasClass(parent, "crib-derivation"):
+			s.passages = append(s.passages, strings.Join(strings.Fields(text(n)), " "))
+		case is(n, "img"):
+			s.passages = append(s.passages, "Figure: "+get(n, "alt"))
+		default:
+			p.readSections(n)
+		}
+	}
+}
+
+// relink points a link to a notebook at that notebook's page.
+func relink(a *html.Node) error {
+	u, err := url.Parse(get(a, "href"))
+	if err != nil || u.IsAbs() {
+		return err
+	}
+	if strings.HasSuffix(u.Path, ".ipynb") {
+		u.Path = pageFor(u.Path)
+	}
+	u.Fragment = anchor(u.Fragment)
+	set(a, "href", u.String())
+	return nil
+}
+
+// addFigure moves a picture into a file of its own, which a click opens at full size.
+func (s Site) addFigure(img *html.Node) error {
+	encoded, ok := strings.CutPrefix(get(img, "src"), "data:image/png;base64,")
+	if !ok {
+		return fmt.Errorf("the picture %.60q is not a PNG held in the notebook", get(img, "src"))
+	}
+	data, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil {
+		return err
+	}
+	size, err := png.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	name := fmt.Sprintf("figures/%.8x.png", sha256.Sum256(data))
+	s[name] = data
+	set(img, "src", "../"+name)
+	// With its height known, the page does not jump as the picture arrives.
+	if width, err := strconv.Atoi(get(img, "width")); err == nil {
+		set(img, "height", strconv.Itoa(width*size.Height/size.Width))
+	}
+	wrap(img, element("a", "class", "enlarge", "href", "../"+name))
+	return nil
+}
+
+var (
+	goLexer   = chroma.Coalesce(lexers.Get("go"))
+	formatter = chromahtml.New(chromahtml.WithClasses(true), chromahtml.PreventSurroundingPre(true))
+)
+
+// highlight gives the tokens of some Go the classes that book.css colours.
+func highlight(code *html.Node) error {
+	tokens, err := goLexer.Tokenise(nil, text(code))
+	if err != nil {
+		return err
+	}
+	var out strings.Builder
+	if err := formatter.Format(&out, styles.Fallback, tokens); err != nil {
+		return err
+	}
+	for code.FirstChild != nil {
+		code.RemoveChild(code.FirstChild)
+	}
+	code.AppendChild(&html.Node{Type: html.RawNode, Data: strings.TrimSuffix(out.String(), "\n")})
+	return nil
+}
