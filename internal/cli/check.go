@@ -38,10 +38,7 @@ func checkCommand(files fs.FS) *cobra.Command {
 			k := checker{course: c, out: cmd.OutOrStdout(), grader: sync.OnceValues(func() (*grade.Grader, error) {
 				return newGrader(cmd.Context(), files, grade.Options{})
 			})}
-			notice := time.AfterFunc(10*time.Second, func() {
-				fmt.Fprintln(cmd.ErrOrStderr(), "(Still working. The first check compiles the course, which can take a minute.)")
-			})
-			defer notice.Stop()
+			defer noticeIfSlow(cmd.ErrOrStderr()).Stop()
 			if len(args) == 0 {
 				err = k.progress(cmd.Context())
 			} else {
@@ -53,6 +50,13 @@ func checkCommand(files fs.FS) *cobra.Command {
 			return err
 		},
 	}
+}
+
+// noticeIfSlow explains a long silence, unless it is stopped first.
+func noticeIfSlow(w io.Writer) *time.Timer {
+	return time.AfterFunc(10*time.Second, func() {
+		fmt.Fprintln(w, "(Still working. The first check compiles the course, which can take a minute.)")
+	})
 }
 
 func newGrader(ctx context.Context, files fs.FS, options grade.Options) (*grade.Grader, error) {

@@ -63,6 +63,11 @@ func markCommand(files fs.FS) *cobra.Command {
 func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFlags) error {
 	ctx, out, began := cmd.Context(), cmd.OutOrStdout(), time.Now()
 	debug.SetMemoryLimit(markerMemory)
+	if a, err := os.Stat(submissions); err == nil {
+		if b, err := os.Stat(flags.out); err == nil && os.SameFile(a, b) {
+			return errors.New("the marks need a folder of their own: give --out another name")
+		}
+	}
 	if err := sandbox.Available(); err != nil && !flags.unconfined {
 		return fmt.Errorf("students' code cannot be contained here: %w\n"+
 			"Mark on a recent Linux, or in Crib's Docker image. Or pass --unconfined, and let that code do whatever you can", err)
@@ -80,11 +85,7 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 	if marker.Release, err = workspace.Release(files); err != nil {
 		return err
 	}
-	options := submission.Options{Skip: flags.out}
-	for _, ch := range c.Chapters {
-		options.Chapters = append(options.Chapters, ch.Name)
-	}
-	class, err := submission.Open(submissions, options)
+	class, err := openClass(submissions, flags.out, c)
 	if err != nil {
 		return err
 	}
@@ -94,10 +95,13 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 	}
 
 	fmt.Fprintf(cmd.ErrOrStderr(), "Marking the work of %d students.\n", len(class.Students))
+	notice := noticeIfSlow(cmd.ErrOrStderr())
+	defer notice.Stop()
 	if marker.Grader, err = newGrader(ctx, files, grade.Options{Confine: !flags.unconfined}); err != nil {
 		return err
 	}
-	marker.Progress = markProgress(cmd.ErrOrStderr(), len(class.Students))
+	progress := markProgress(cmd.ErrOrStderr(), len(class.Students))
+	marker.Progress = func(done int) { notice.Stop(); progress(done) }
 	outcome, err := marker.Mark(ctx, class)
 	if ctx.Err() != nil {
 		fmt.Fprintln(cmd.ErrOrStderr(), "\nThe finished marks are kept. Run the same command to go on.")
@@ -126,6 +130,23 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 		return fmt.Errorf("these students were not marked, through a fault of this machine; mend it and run the command again:\n%w", errors.Join(outcome.Failures...))
 	}
 	return nil
+}
+
+func openClass(submissions, out string, c *course.Course) (*submission.Class, error) {
+	options := submission.Options{Skip: out}
+	for _, ch := range c.Chapters {
+		options.Chapters = append(options.Chapters, ch.Name)
+	}
+	if book, err := gradebook.Open(out, c); err == nil { // otherwise this is the first run
+		rows, err := book.Rows()
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			options.Students = append(options.Students, row.Student)
+		}
+	}
+	return submission.Open(submissions, options)
 }
 
 // markProgress keeps one line up to date on a terminal, and elsewhere prints a line for each tenth.

@@ -7,9 +7,23 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/grade"
 	"github.com/cribbook/crib/internal/sandbox"
+	"github.com/cribbook/crib/pkg/check"
 )
+
+func TestConfinementLetsEveryWorkedAnswerPass(t *testing.T) {
+	for _, ch := range newPaper(t).course.Chapters {
+		p := newPaper(t)
+		p.chapter, p.Notebook = ch, ch.Notebook(course.Solution)
+		for _, r := range p.check().Results {
+			if r.Status != check.Passed {
+				t.Errorf("got %+v", r)
+			}
+		}
+	}
+}
 
 // The answer is right only if each action is denied, as early as a student's code can run.
 func TestAnswersAreConfined(t *testing.T) {

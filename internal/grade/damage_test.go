@@ -81,6 +81,10 @@ func TestScratchCodeIsHarmless(t *testing.T) {
 			p.before(epsilon, "func total() {}")
 			p.set(shrunk, total+"\n"+shrunkByHelper)
 		}},
+		"a method added to a given type": {change: func(p *paper) {
+			p.begin("01-correlated-dev", "_ = Runs{}.Cov(0, 0)")
+			p.last("func (r Runs) Debug() { unused := 1 }")
+		}},
 		"helper further down": {change: func(p *paper) { p.set(shrunk, shrunkByHelper); p.last(total) }},
 		"constant redefined": {change: func(p *paper) {
 			p.before(epsilon, "const (\n\ta = iota\n\tb\n)")

@@ -170,8 +170,7 @@ func (s *sheet) view(e *course.Exercise, worked []string) decls.Source {
 	fallback, current := s.around(s.home[s.attempts[e.Func]])
 	for _, c := range fallback {
 		for _, d := range c.Decls {
-			// Scratch code further down does not hide max, or a package.
-			if !slices.ContainsFunc(d.Names, func(name string) bool { return types.Universe.Lookup(name) != nil }) && !s.hidesPackage(d) && !d.IsInit() {
+			if !s.intrudes(d, s.attempts[e.Func]) {
 				view.Decls = append(view.Decls, d)
 			}
 		}
@@ -198,8 +197,17 @@ func (s *sheet) view(e *course.Exercise, worked []string) decls.Source {
 	return view
 }
 
-func (s *sheet) hidesPackage(d *decls.Decl) bool {
-	return slices.ContainsFunc(d.Names, func(name string) bool { return s.allowed.guess(decls.Use{Name: name}) != "" })
+// intrudes reports whether d, from further down the notebook, would join an
+// answer unasked: by running at start-up, by hiding max or a package, or as a
+// method of one of the course's types.
+func (s *sheet) intrudes(d, answer *decls.Decl) bool {
+	return d.IsInit() || slices.ContainsFunc(d.Names, func(name string) bool {
+		if receiver, method, ok := strings.Cut(name, "."); ok {
+			return !strings.Contains(answer.Text, "."+method) &&
+				slices.ContainsFunc(s.defaults, func(c *cell) bool { return c.Scope()[receiver] != nil })
+		}
+		return types.Universe.Lookup(name) != nil || s.allowed.guess(decls.Use{Name: name}) != ""
+	})
 }
 
 // imports returns the imports that d sees: a path for each name, and the dot imports.

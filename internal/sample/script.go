@@ -99,8 +99,9 @@ func (s *script) sketch() notebook.Text {
 	img := image.NewPaletted(image.Rect(0, 0, width, height), color.Palette{color.White, color.Black})
 	centre := width * (0.3 + 0.4*s.rng.Float64())
 	for x := 0.0; x < width; x += 0.25 {
+		z := (x - centre) / 40
 		img.SetColorIndex(int(x), height-5, 1)
-		img.SetColorIndex(int(x), height-10-int(80*math.Exp(-math.Pow((x-centre)/40, 2))), 1)
+		img.SetColorIndex(int(x), height-10-int(80*math.Exp(-z*z)), 1)
 	}
 	var b bytes.Buffer
 	_ = png.Encode(&b, img) // writing to memory cannot fail

@@ -97,7 +97,7 @@ var workspaceFolders = []string{"exercises", "notebooks", "solutions", "backups"
 
 // unwrap returns the path of the folder that holds the students, below any
 // wrapper folders, and whether it is nbgrader's.
-func unwrap(entries []entry, isChapter func(name string) bool) (top []string, nbgrader bool) {
+func unwrap(entries []entry, options Options) (top []string, nbgrader bool) {
 	for {
 		folders := map[string]bool{}
 		loose := false
@@ -118,7 +118,7 @@ func unwrap(entries []entry, isChapter func(name string) bool) (top []string, nb
 		}
 		for folder := range folders {
 			inner := append(slices.Clone(top), folder)
-			if isOneStudent(entries, inner, isChapter) {
+			if slices.Contains(options.Students, strings.TrimSuffix(folder, ".zip")) || isOneStudent(entries, inner, options.Chapters) {
 				return top, false
 			}
 			top = inner
@@ -128,7 +128,13 @@ func unwrap(entries []entry, isChapter func(name string) bool) (top []string, nb
 
 // isOneStudent reports whether the notebooks in a folder are named for
 // chapters, and so not for students.
-func isOneStudent(entries []entry, folder []string, isChapter func(name string) bool) bool {
+func isOneStudent(entries []entry, folder, chapters []string) bool {
+	isChapter := func(name string) bool {
+		return slices.ContainsFunc(chapters, func(chapter string) bool {
+			rest, ok := strings.CutPrefix(name, chapter)
+			return ok && copySuffix.MatchString(rest)
+		})
+	}
 	found := false
 	for _, e := range entries {
 		if rest := under(folder, e.path); len(rest) > 0 && isNotebook(e.name()) {
@@ -148,6 +154,9 @@ func under(folder, path []string) []string {
 	}
 	return path[len(folder):]
 }
+
+// copySuffix matches what a browser or Jupyter adds to the name of a copy, if anything.
+var copySuffix = regexp.MustCompile(`^( ?\(\d+\)|-Copy\d+|-\d)?$`)
 
 var notebookName = regexp.MustCompile(`(?i)\.ipynb([-_ ]*\(?\d+\)?)?(\.(txt|json|ipynb))?$`)
 

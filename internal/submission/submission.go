@@ -66,6 +66,7 @@ func (f *File) Open() (io.ReadCloser, error) {
 // Options says what Open should know beyond the files.
 type Options struct {
 	Chapters []string // the chapters' names, which never name a student
+	Students []string // ids from an earlier run, whose folders are never wrappers
 	Skip     string   // a folder to pass over, such as the marks
 }
 
@@ -113,7 +114,7 @@ func (c *Class) read(name string, options Options) error {
 	if err != nil {
 		return err
 	}
-	c.assign(info.Name() == "submitted", options.Chapters)
+	c.assign(info.Name() == "submitted", options)
 	if len(c.Students) == 0 {
 		return errors.New("it holds no notebooks")
 	}
@@ -121,18 +122,13 @@ func (c *Class) read(name string, options Options) error {
 }
 
 // assign gives each file to its student.
-func (c *Class) assign(inSubmitted bool, chapters []string) {
+func (c *Class) assign(inSubmitted bool, options Options) {
 	entries := c.tree.entries
 	canvas := looksLikeCanvas(entries)
 	var top []string
 	nbgrader := inSubmitted
 	if !inSubmitted {
-		top, nbgrader = unwrap(entries, func(name string) bool {
-			return slices.ContainsFunc(chapters, func(chapter string) bool {
-				rest, ok := strings.CutPrefix(name, chapter)
-				return ok && strings.Trim(rest, " ()-_0123456789") == ""
-			})
-		})
+		top, nbgrader = unwrap(entries, options)
 	}
 	stamps := timestamps(entries)
 
