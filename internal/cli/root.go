@@ -57,6 +57,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		doctorCommand(files),
 		markCommand(files),
 		sampleClassCommand(files),
+		reviewCommand(files),
 		nbgraderCommand(files),
 		jupyterCommand(files),
 		bookCommand(files),

@@ -27,6 +27,21 @@ const tableRecord = ".marks.sha256"
 // of everyone if none is given. If marks.csv had been edited, it first moves that
 // file aside, and returns its new name.
 func (b *Book) Publish(students ...string) (keptAs string, err error) {
+	return b.publish(func(r Row) bool { return len(students) == 0 || slices.Contains(students, r.Student) })
+}
+
+// Refresh is Publish for the students whose page is missing, or older than what it is made from.
+func (b *Book) Refresh() (keptAs string, err error) {
+	return b.publish(func(r Row) bool {
+		page, err := os.Stat(filepath.Join(b.Dir, FeedbackPath(r.Student)))
+		return err != nil || slices.ContainsFunc([]string{checkedDir, markedDir}, func(dir string) bool {
+			source, err := os.Stat(b.path(dir, r.Key))
+			return err == nil && !source.ModTime().Before(page.ModTime())
+		})
+	})
+}
+
+func (b *Book) publish(wanted func(Row) bool) (keptAs string, err error) {
 	err = b.locked(func() error {
 		rows, err := b.Rows()
 		if err != nil {
@@ -39,8 +54,8 @@ func (b *Book) Publish(students ...string) (keptAs string, err error) {
 		for _, r := range rows {
 			byStudent[r.Student] = append(byStudent[r.Student], r)
 		}
-		for student, rows := range byStudent {
-			if len(students) == 0 || slices.Contains(students, student) {
+		for _, rows := range byStudent {
+			if slices.ContainsFunc(rows, wanted) {
 				if err := b.writeFeedback(rows); err != nil {
 					return err
 				}

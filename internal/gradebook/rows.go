@@ -27,7 +27,19 @@ type Row struct {
 	Code, Written, Total *float64
 	CodeMax, WrittenMax  *float64
 	Flags                []string
+	Answers              map[string]Standing // by id; nil if the entry is unreadable
 }
+
+// A Standing is how far the marking of one answer has got.
+type Standing struct {
+	Digest  string `json:"digest"`
+	Blank   bool   `json:"blank,omitempty"`
+	Checked int    `json:"checked,omitempty"` // what the checks gave a code answer
+	Mark    Mark   `json:"mark,omitzero"`
+}
+
+// Changed reports whether the mark was given to an earlier version of the answer.
+func (s Standing) Changed() bool { return s.Mark.Points != nil && s.Mark.Answer != s.Digest }
 
 // Chapter returns the chapter with exactly this name, or nil.
 func (b *Book) Chapter(name string) *course.Chapter {
@@ -46,19 +58,20 @@ func (b *Book) row(e *Entry, marks map[string]Mark) Row {
 		r.Flags = append([]string{cmp.Or(e.Unreadable, "this release has no such chapter")}, r.Flags...)
 		return r
 	}
-	decided := func(id string) *float64 {
-		m := marks[id]
-		if m.Points != nil && m.Answer != e.Answers[id].Digest() {
+	r.Answers = map[string]Standing{}
+	decided := func(id string, checked int) *float64 {
+		s := Standing{e.Answers[id].Digest(), e.Answers[id].Blank(), checked, marks[id]}
+		if r.Answers[id] = s; s.Changed() {
 			r.Flags = append(r.Flags, id+" has changed since it was marked")
 		}
-		return m.Points
+		return s.Mark.Points
 	}
 
 	var code, codeMax, written, writtenMax float64
 	for _, result := range e.Code {
 		earned, available := result.Marks()
 		points := new(float64(earned))
-		if override := decided(result.ID); override != nil {
+		if override := decided(result.ID, earned); override != nil {
 			points = override
 			r.Flags = append(r.Flags, fmt.Sprintf("%s overridden from %d to %g", result.ID, earned, *points))
 		}
@@ -67,7 +80,7 @@ func (b *Book) row(e *Entry, marks map[string]Mark) Row {
 	r.Status = Marked
 	for _, q := range chapter.Questions {
 		writtenMax += float64(q.Marks())
-		if points := decided(q.ID); points != nil {
+		if points := decided(q.ID, 0); points != nil {
 			written += *points
 		} else {
 			r.Status = Partial
