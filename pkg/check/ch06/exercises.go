@@ -4,4 +4,6 @@ package ch06
 import "github.com/cribbook/crib/pkg/check"
 
 // Exercises lists the chapter's code exercises, in order.
-var Exercises = []check.Checker{}
+var Exercises = []check.Checker{
+	MixtureLogAlpha, ScheduleMatrix, BalanceVerdicts, IrreversiblePair, BiasedChoice, RivalSweep, VaryingStep,
+}
