@@ -58,6 +58,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		markCommand(files),
 		sampleClassCommand(files),
 		reviewCommand(files),
+		exportCommand(files),
 		nbgraderCommand(files),
 		jupyterCommand(files),
 		bookCommand(files),

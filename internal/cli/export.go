@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/export"
+	"github.com/cribbook/crib/internal/gradebook"
+)
+
+func exportCommand(files fs.FS) *cobra.Command {
+	var (
+		o            export.Options
+		chapter, out string
+	)
+	cmd := &cobra.Command{
+		Use:   "export DIR FILE",
+		Short: "Fill in a Canvas gradebook or a Moodle grading worksheet",
+		Long: "Export copies FILE, which you downloaded from Canvas or Moodle, with the marks from the marking folder DIR in one\n" +
+			"column, scaled to that column's maximum. It changes no other cell, and lists every student that it leaves out.",
+		Example: "  crib export demo/marks demo/gradebook.csv\n  crib export marks grades.csv --chapter 2 --column 'Problem set 2'",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case len(args) != 2:
+				return errors.New(`name the marking folder and the downloaded file, as in "crib export marks gradebook.csv"`)
+			case !slices.Contains([]string{"total", "code", "written"}, o.Part):
+				return errors.New("--part is total, code or written")
+			case cmd.Flags().Changed("out-of") && (!(o.OutOf > 0) || math.IsInf(o.OutOf, 0)):
+				return errors.New("--out-of is a number above 0")
+			}
+			book, err := openBook(files, args[0])
+			if err != nil {
+				return err
+			}
+			rows, err := book.Rows()
+			if err != nil {
+				return err
+			}
+			if o.Chapter, err = markedChapter(book, rows, chapter); err != nil {
+				return err
+			}
+			f, err := os.Open(args[1])
+			if err != nil {
+				return err
+			}
+			defer f.Close()
+			data, err := io.ReadAll(io.LimitReader(f, export.MaxBytes+1))
+			if err != nil {
+				return err
+			}
+			filled, report, err := export.Fill(data, rows, o)
+			if err != nil {
+				return fmt.Errorf("%s: %w", args[1], err)
+			}
+			out = cmp.Or(out, strings.TrimSuffix(args[1], filepath.Ext(args[1]))+"-marked.csv")
+			if report.Filled > 0 {
+				if err := writeNew(out, filled); err != nil {
+					return err
+				}
+			}
+			report.Print(cmd.OutOrStdout())
+			switch {
+			case report.Filled > 0:
+				fmt.Fprintf(cmd.OutOrStdout(), "\nWrote %s. Upload it to %s.\n", out, report.Product)
+			case report.Same > 0:
+				fmt.Fprintln(cmd.OutOrStdout(), "\nNo cell changed, so no file was written.")
+			default:
+				return errors.New("no mark could be filled in, so no file was written")
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the file to write (default: FILE's name, with -marked)")
+	cmd.Flags().StringVar(&chapter, "chapter", "", "the chapter, if DIR holds several")
+	cmd.Flags().StringVar(&o.Column, "column", "", "the header of the column to fill in, or a part of it")
+	cmd.Flags().StringVar(&o.Part, "part", "total", "which marks: total, code or written")
+	cmd.Flags().Float64Var(&o.OutOf, "out-of", 0, "scale to this maximum instead of the file's")
+	cmd.Flags().BoolVar(&o.Overwrite, "overwrite", false, "replace different marks that FILE already holds, and list them")
+	return cmd
+}
+
+// markedChapter returns the chapter that is named, or else the only one with any work.
+func markedChapter(book *gradebook.Book, rows []gradebook.Row, name string) (*course.Chapter, error) {
+	var names []string
+	for _, r := range rows {
+		if r.Status != gradebook.Unreadable && !slices.Contains(names, r.Chapter) {
+			names = append(names, r.Chapter)
+		}
+	}
+	slices.Sort(names)
+	switch {
+	case len(names) == 0:
+		return nil, fmt.Errorf("%s holds no readable work yet", book.Dir)
+	case name == "" && len(names) > 1:
+		return nil, fmt.Errorf("say which chapter, with --chapter and one of %s", strings.Join(names, ", "))
+	}
+	ch, err := book.Course.Find(cmp.Or(name, names[0]))
+	if err == nil && !slices.Contains(names, ch.Name) {
+		err = fmt.Errorf("%s holds no work on %s, only on %s", book.Dir, ch.Name, strings.Join(names, ", "))
+	}
+	return ch, err
+}
+
+// writeNew writes a whole file, unless that would replace a different one.
+func writeNew(path string, data []byte) error {
+	switch old, err := os.ReadFile(path); {
+	case err == nil && !bytes.Equal(old, data):
+		return fmt.Errorf("%s is there already: delete it, or name another file with --out", path)
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	return renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
+}
