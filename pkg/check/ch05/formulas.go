@@ -90,6 +90,8 @@ func pairEvidenceWith(product float64) func(*rand.Rand, func(*mat.Dense, []float
 				check.If(quadrant(product*k12/math.Sqrt(k11*k22)), kForKPlusI),
 				check.If(quadrant(product*(k12+1)/math.Sqrt((k11+1)*(k22+1))), "1 was added to every entry of K: the noises are independent, so only the diagonal grows"),
 				check.If(quadrant(product*k12), "the arcsine takes the correlation, not the covariance"),
+				check.If(quadrant(product*k12/((k11+1)*(k22+1))), "the covariance is divided by the variances: a correlation needs their square roots"),
+				check.If(quadrant(product*rho)-0.25, "the ¼ is missing: in Go, 1/4 divides integers and is 0, so write 0.25"),
 				check.If(quadrant(-product*rho), "the correlation has the wrong sign: that of y₁z₁ and y₂z₂ is y₁y₂ρ"),
 				check.If(0.25, "the labels are independent only given f: with f integrated out they are correlated"),
 			))
@@ -123,6 +125,7 @@ func meanAfterLabelAt(lo, hi float64) func(*rand.Rand, func(m, v, y float64) flo
 				check.If(m+y*math.Sqrt(v)*r(y*m/math.Sqrt(v)), "the noise is missing: z has variance v + 1, not v"),
 				check.If(m+y*v/(1+v)*r(t), "the truncated mean is in standard units: multiply it by the standard deviation of z"),
 				check.If(m+y*v/s*(r(t)+t), "TruncatedMoments returns the excess over a: add a to get the mean"),
+				check.If(m+y*v/s*r(t)*math.Sqrt(2*math.Pi), "φ has lost its constant: it is exp(−t²/2)/√(2π)"),
 				check.If(m+v/s*r(t), "a label of −1 must move the mean down"),
 				check.If(m+v/s*r(m/s), "a label of −1 must move the mean down"),
 				check.If(m+y*v/s*r(-t), "the cut is on the wrong side: yz > 0 means Z > −t"),

@@ -84,7 +84,7 @@ func rationed(rng *rand.Rand, call string, test func(*rand.Rand) error) (err err
 	defer func() {
 		if source.left < 0 {
 			_ = recover()
-			err = check.Diagnosis("nearly every proposal is rejected: propose where the probability is",
+			err = check.Diagnosis("nearly every proposal is rejected: propose where the probability is, and do not divide densities that underflow to 0",
 				"%s took over 100 random numbers for each draw", call)
 		}
 	}()

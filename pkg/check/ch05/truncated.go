@@ -147,10 +147,14 @@ func severalHidden(rng *rand.Rand, answer sweeper) error {
 			fault = check.Diagnosis(why, "with readings %.3g, one sweep went from %.3g to %.3g", readings, z, next)
 			return z
 		}
+		if (next[0] == z[0]) != (next[1] == z[1]) {
+			fault = check.Diagnosis("a hidden coordinate kept its value: a sweep redraws every one of them",
+				"with readings %.3g, one sweep went from %.3g to %.3g", readings, z, next)
+		}
 		return next
 	})
 	sampler.Statistics = append(sampler.Statistics[:3:3],
-		mcmctest.Statistic[[]float64]{Name: "x[0] − x[1]", Of: func(z []float64) float64 { return z[0] - z[1] }},
+		mcmctest.Statistic[[]float64]{Name: "z[0] − z[1]", Of: func(z []float64) float64 { return z[0] - z[1] }},
 		mcmctest.Statistic[[]float64]{Name: "the sum", Of: func(z []float64) float64 { return z[0] + z[1] + z[2] }})
 	sampler.Chains, sampler.Steps = 10_000, 3
 	drift := sampler.Invariant(rng)

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/cribbook/crib/pkg/boltzmann"
@@ -67,7 +68,12 @@ var MendedSweep = check.Exercise[sweepFunc]{
 	Avoid: []string{"boltzmann.Machine.Sweep"},
 	Criteria: []check.Criterion[sweepFunc]{
 		{Name: "two spins reach the right correlation", Marks: 5, Test: twoSpinsSettle},
-		{Name: "four spins keep their distribution, and all move", Marks: 5, Test: fourSpinsStay},
+		{Name: "four spins keep their distribution, and all move", Marks: 5, Test: func(rng *rand.Rand, answer sweepFunc) error {
+			if err := fourSpinsStay(rng, answer); err != nil {
+				return err
+			}
+			return oneSweepVisitsAll(rng, answer)
+		}},
 	},
 }
 
@@ -164,4 +170,27 @@ func fourSpinsStay(rng *rand.Rand, answer sweepFunc) error {
 		}
 	}
 	return in.or(nil)
+}
+
+// oneSweepVisitsAll uses a machine with no weights, where a unit that has been
+// redrawn is a fair coin, and so remembers nothing of its start.
+func oneSweepVisitsAll(rng *rand.Rand, answer sweepFunc) error {
+	const chains = 2000
+	m := boltzmann.New(3, 1)
+	var memory [4]float64
+	for range chains {
+		start := randomSpins(rng, 4)
+		y, err := sweepFrom(rng, answer, m, start, 1)
+		if err != nil {
+			return err
+		}
+		for i := range y {
+			memory[i] += y[i] * start[i] / chains
+		}
+	}
+	if i := floats.MaxIdx(memory[:]); memory[i] > margin(chains) {
+		return check.Diagnosis("a sweep misses some units: each call must redraw every unit once",
+			"With W = 0, unit %d kept its value in %.0f%% of sweeps, and should in 50%%.", i, 50+50*memory[i])
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -53,7 +54,12 @@ func gradientOn(maxHidden, points int) func(*rand.Rand, gradientFunc) error {
 					got.Set(i, i, 0)
 				}
 			}
-			return in.or(check.Matrix(fmt.Sprintf("LikelihoodGradient(%s, %v)", describe(m), data), got, combine(1, -n), tol,
+			want := combine(1, -n)
+			upper := build(m.Units(), m.Units(), func(i, j int) float64 { return want.At(i, max(i, j)) })
+			const half = "only one triangle is filled: entries (i, j) and (j, i) both hold the slope"
+			return in.or(check.Matrix(fmt.Sprintf("LikelihoodGradient(%s, %v)", describe(m), data), got, want, tol,
+				check.If(upper, half), check.If(upper.T(), half),
+				check.If(unnormalised(m, data), "the states are weighted by exp(s), which is not a probability: divide each sum by its total weight"),
 				check.If(combine(1, -1), "the free term has no factor of N: each of the N data points brings its own −log 𝒵"),
 				check.If(combine(1/n, -1), "this is the mean over the data, and the log-likelihood is their sum"),
 				check.If(combine(0.5, -n/2), "this is half the gradient: Wᵢⱼ and Wⱼᵢ move together, as one parameter"),
@@ -61,6 +67,25 @@ func gradientOn(maxHidden, points int) func(*rand.Rand, gradientFunc) error {
 				check.If(combine(1, 0), "the free term is missing: 𝒵 depends on W too")))
 		})
 	}
+}
+
+// unnormalised returns what the gradient becomes if neither sum over states is divided by its total weight.
+func unnormalised(m boltzmann.Machine, data [][]float64) mat.Matrix {
+	states := must(boltzmann.States(m.Units()))
+	return build(m.Units(), m.Units(), func(i, j int) (sum float64) {
+		if i == j {
+			return 0
+		}
+		for _, y := range states {
+			term := math.Exp(m.Score(y)) * y[i] * y[j]
+			for _, x := range data {
+				if !slices.Equal(x, y[:m.Visible]) { // otherwise it is in both sums, and cancels
+					sum -= term
+				}
+			}
+		}
+		return sum
+	})
 }
 
 type momentsFunc = func(m boltzmann.Machine, x []float64) *mat.Dense
@@ -121,13 +146,15 @@ func momentsOn(rng *rand.Rand, answer momentsFunc, visible, hidden int, visibleO
 		}, got)
 	}
 	call := fmt.Sprintf("ClampedMoments(%s, %v)", describe(m), x)
-	if hidden > boltzmann.MaxUnits {
-		call = fmt.Sprintf("With %d hidden units, ClampedMoments", hidden)
-	}
-	return in.or(check.Matrix(call, got, moments(math.Tanh, one, same), tol,
+	err := check.Matrix(call, got, moments(math.Tanh, one, same), tol,
 		check.If(moments(func(h float64) float64 { return sigma(2 * h) }, one, same), "σ(2h) is the probability of +1, not the mean: a spin's other value is −1, not 0"),
 		check.If(moments(func(h float64) float64 { return math.Tanh(2 * h) }, one, same), "the mean is tanh h, with no 2: the 2 belongs in σ(2h)"),
 		check.If(moments(func(h float64) float64 { return math.Tanh(h / 2) }, one, same), "the field is halved: the mean is 2σ(2h) − 1 = tanh h"),
 		check.If(moments(math.Tanh, same, same), "the diagonal holds E[zₖ]², but zₖ² is always 1"),
-		check.If(moments(math.Tanh, one, zero), "independent hidden units have zero covariance, but E[zₖzₗ] is the product of their means")))
+		check.If(moments(math.Tanh, one, zero), "independent hidden units have zero covariance, but E[zₖzₗ] is the product of their means"))
+	if err != nil && hidden > boltzmann.MaxUnits { // the matrices are too large to print
+		why, _, _ := strings.Cut(err.Error(), call)
+		err = fmt.Errorf("%swith %d hidden units, ClampedMoments gave the wrong matrix", why, hidden)
+	}
+	return in.or(err)
 }

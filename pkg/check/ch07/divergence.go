@@ -1,0 +1,137 @@
+package ch07
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/cribbook/crib/pkg/boltzmann"
+	"github.com/cribbook/crib/pkg/check"
+)
+
+type cdFunc = func(rng *rand.Rand, r boltzmann.RBM, x []float64, k int) *mat.Dense
+
+// ContrastiveDivergence asks for one draw of the CD-k estimate for the weights.
+var ContrastiveDivergence = check.Exercise[cdFunc]{
+	ID: "07-contrastive-divergence", Func: "ContrastiveDivergence",
+	Avoid: []string{"boltzmann.RBM.MeanCD", "boltzmann.RBM.Gradient", "boltzmann.RBM.Step", "boltzmann.Training"},
+	Criteria: []check.Criterion[cdFunc]{
+		{Name: "the right mean after one step", Marks: 6, Test: func(rng *rand.Rand, answer cdFunc) error {
+			if err := cdOn(slowRBM, 1, 8000)(rng, answer); err != nil {
+				return err
+			}
+			return cdOn(tornRBM, 1, 2000)(rng, answer)
+		}},
+		{Name: "the right mean after three steps", Marks: 4, Test: cdOn(slowRBM, 3, 8000)},
+	},
+}
+
+// slowRBM returns a machine that mixes slowly from x, so that each step of
+// block Gibbs changes the mean of the estimate by more than the check's margin.
+// Flipping units at random hides the numbers without changing that.
+func slowRBM(rng *rand.Rand) (r boltzmann.RBM, x []float64) {
+	weights := [][]float64{{1.5, 0.3}, {1.2, -0.5}, {0.2, 0.9}}
+	x, z := randomSpins(rng, 3), randomSpins(rng, 2)
+	r.W = mat.DenseCopyOf(build(3, 2, func(i, k int) float64 { return weights[i][k] * x[i] * z[k] }))
+	r.A = floats.MulTo(make([]float64, 3), []float64{-1.1, -0.9, 0.3}, x)
+	r.B = floats.MulTo(make([]float64, 2), []float64{0.3, -0.6}, z)
+	x[2] *= -1
+	return r, x
+}
+
+// tornRBM returns a machine whose first hidden unit has strong weights, and yet a
+// mean near 0 given x. Passing on that mean, in place of a spin, shows at once.
+func tornRBM(rng *rand.Rand) (r boltzmann.RBM, x []float64) {
+	x = randomSpins(rng, 3)
+	weights := [][]float64{{3, 0.2}, {-1.5, 0.1}, {-1.4, 0.3}}
+	r.W = mat.DenseCopyOf(build(3, 2, func(i, k int) float64 { return weights[i][k] * x[i] }))
+	r.A, r.B = make([]float64, 3), make([]float64, 2)
+	return r, x
+}
+
+// A layer is a law over the values of a layer: it calls visit with each value and its probability.
+type layer func(visit func(values []float64, p float64))
+
+// drawn is the law of independent spins with the given means.
+func drawn(means []float64) layer {
+	return func(visit func([]float64, float64)) {
+		for _, spins := range must(boltzmann.States(len(means))) {
+			p := 1.0
+			for i, s := range spins {
+				p *= (1 + s*means[i]) / 2
+			}
+			visit(spins, p)
+		}
+	}
+}
+
+// undrawn passes on the means themselves.
+func undrawn(means []float64) layer {
+	return func(visit func([]float64, float64)) { visit(means, 1) }
+}
+
+// faultyCD returns the exact mean of a CD-k estimate that treats each layer's means
+// as hidden and visible say. If stale, it pairs the last x with the z that came before it.
+func faultyCD(r boltzmann.RBM, x []float64, k int, hidden, visible func([]float64) layer, stale bool) mat.Matrix {
+	mean := mat.NewDense(len(r.A), len(r.B), nil)
+	add := func(c float64, x, z []float64) {
+		mean.RankOne(mean, c, mat.NewVecDense(len(x), x), mat.NewVecDense(len(z), z))
+	}
+	var run func(x []float64, p float64, steps int)
+	run = func(x []float64, p float64, steps int) {
+		hidden(r.HiddenMeans(x))(func(z []float64, pz float64) {
+			visible(r.VisibleMeans(z))(func(next []float64, px float64) {
+				switch {
+				case steps > 1:
+					run(next, p*pz*px, steps-1)
+				case stale:
+					add(-p*pz*px, next, z)
+				default:
+					add(-p*pz*px, next, r.HiddenMeans(next))
+				}
+			})
+		})
+	}
+	add(1, x, r.HiddenMeans(x))
+	run(x, 1, k)
+	return mean
+}
+
+func cdOn(machine func(*rand.Rand) (boltzmann.RBM, []float64), k, draws int) func(*rand.Rand, cdFunc) error {
+	return func(rng *rand.Rand, answer cdFunc) error {
+		r, x := machine(rng)
+		var in inputs
+		lentR, lentX, mean := in.rbm(r), in.Slice(x), mat.NewDense(3, 2, nil)
+		for range draws {
+			g := answer(rng, lentR, lentX, k)
+			if g == nil || g.RawMatrix().Rows != 3 || g.RawMatrix().Cols != 2 {
+				return check.Diagnosis("the result must have the shape of r.W", "Give a row for each visible unit, and a column for each hidden one.")
+			}
+			mean.Add(mean, g)
+		}
+		mean.Scale(1/float64(draws), mean)
+
+		exact := func(steps int) mat.Matrix { return must(r.MeanCD([][]float64{x}, steps)).W }
+		want, hidden := exact(k), r.HiddenMeans(x)
+		entries := func(f func(i, k int) float64) mat.Matrix { return build(3, 2, f) }
+		within := 5 * 2 / math.Sqrt(float64(draws)) // an entry lies in [−2, 2], so its deviation is below 2
+		call := fmt.Sprintf("The mean of %d calls of ContrastiveDivergence(rng, %s, %v, %d)", draws, describeRBM(r), x, k)
+		if check.Matrix(call, mean, want, within) == nil {
+			return in.or(nil)
+		}
+		const means = "the chain passes on means: it must draw spins from them in both layers, with boltzmann.Draw"
+		return in.or(check.Matrix(call, mean, want, within,
+			check.If(entries(func(i, k int) float64 { return -want.At(i, k) }), "the sign is reversed: the estimate is clamped minus free"),
+			check.If(exact(k-1), "the chain takes one step too few"),
+			check.If(exact(1), "the chain takes only one step: each step must start where the last one ended"),
+			check.If(entries(func(i, k int) float64 { return x[i] * hidden[k] }), "the free term is missing"),
+			check.If(faultyCD(r, x, k, undrawn, undrawn, false), means),
+			check.If(faultyCD(r, x, k, undrawn, drawn, false), means),
+			check.If(faultyCD(r, x, k, drawn, undrawn, false), means),
+			check.If(faultyCD(r, x, k, drawn, drawn, true), "the last x is paired with the z that came before it: the free term needs the hidden units given the last x"),
+			check.If(exact(k+1), "the chain takes too many steps")))
+	}
+}
