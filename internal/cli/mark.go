@@ -94,7 +94,7 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 		return err
 	}
 
-	fmt.Fprintf(cmd.ErrOrStderr(), "Marking the work of %d students.\n", len(class.Students))
+	fmt.Fprintf(cmd.ErrOrStderr(), "Marking the work of %s.\n", counted(len(class.Students), "student"))
 	notice := noticeIfSlow(cmd.ErrOrStderr())
 	defer notice.Stop()
 	if marker.Grader, err = newGrader(ctx, files, grade.Options{Confine: !flags.unconfined}); err != nil {
@@ -110,7 +110,7 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 		return err
 	}
 
-	fmt.Fprintf(out, "Checked %d notebooks in %.0f s; %d were unchanged.\n", outcome.Checked, time.Since(began).Seconds(), outcome.Unchanged)
+	fmt.Fprintf(out, "Checked %s in %.0f s; %d unchanged.\n", counted(outcome.Checked, "notebook"), time.Since(began).Seconds(), outcome.Unchanged)
 	if ignored := class.Ignored; len(ignored) > 0 {
 		fmt.Fprintf(out, "Files of no student, passed over (%d): %s\n", len(ignored), mark.Plain(strings.Join(ignored, ", "), 300))
 	}
@@ -124,12 +124,19 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 		fmt.Fprintf(out, "%s had been edited by hand. That version is kept as %s.\n", gradebook.TableFile, outcome.EditedTable)
 	}
 	if waiting > 0 {
-		fmt.Fprintf(out, "Written answers wait in %d notebooks. Next: crib review %s\n", waiting, shellWord(flags.out))
+		fmt.Fprintf(out, "Written answers wait in %s. Next: crib review %s\n", counted(waiting, "notebook"), shellWord(flags.out))
 	}
 	if len(outcome.Failures) > 0 {
 		return fmt.Errorf("these students were not marked, through a fault of this machine; mend it and run the command again:\n%w", errors.Join(outcome.Failures...))
 	}
 	return nil
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func openClass(submissions, out string, c *course.Course) (*submission.Class, error) {

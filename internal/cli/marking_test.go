@@ -91,7 +91,7 @@ func TestMarkASampleClassTwice(t *testing.T) {
 	if sandbox.Available() != nil {
 		args = append(args, "--unconfined")
 	}
-	for _, says := range []string{"Checked 3 notebooks", "3 were unchanged"} {
+	for _, says := range []string{"Checked 3 notebooks", "3 unchanged"} {
 		if out, err := runOnSources(t, args...); err != nil || !strings.Contains(out, says) || !strings.Contains(out, "Need a look: 1 of 3") {
 			t.Errorf("got %v:\n%s", err, out)
 		}

@@ -74,7 +74,7 @@ func readSheet(ch *course.Chapter, nb *notebook.Notebook, allowed allowList) *sh
 		s.cells = append(s.cells, s.read(&cell{number: i + 1, role: Role(c), text: text, prose: prose}))
 	}
 	if skipped > 0 {
-		s.flag("notebook", "%d cells were too long to read", skipped)
+		s.flag("notebook", "cells too long to read: %d", skipped)
 	}
 	hasRoles := slices.ContainsFunc(nb.Cells, func(c notebook.Cell) bool { return ch.Exercise(Role(c)) != nil || ch.Question(Role(c)) != nil })
 	for _, e := range ch.Exercises {
