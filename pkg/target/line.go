@@ -90,7 +90,7 @@ func NewStudentT(nu float64) StudentT {
 
 // LogDensity returns log p(0) − ½(ν+1) log(1 + x²/ν).
 func (p StudentT) LogDensity(x float64) float64 {
-	return p.logPeak - (p.nu+1)/2*math.Log(1+x*x*p.perNu)
+	return p.logPeak - (p.nu+1)/2*log(1+x*x*p.perNu)
 }
 
 // Score returns −(ν+1)x / (ν + x²).
