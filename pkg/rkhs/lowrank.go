@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
 // A Factor is an N×R matrix L for which LLᵀ is close to a Gram matrix K.
@@ -67,12 +66,12 @@ func (b lowRank) values(beta []float64) []float64 {
 // direction returns (LᵀVL + λI)⁻¹ (Lᵀ(y − μ) − λβ), from a system of size R.
 func (b lowRank) direction(y, mu, beta []float64, lambda float64) ([]float64, error) {
 	misfit, weighted := along(y, -1, mu), make([]float64, len(y))
-	gradient, LVL := make([]float64, len(beta)), mat.NewSymDense(len(beta), nil)
+	gradient, LVL := make([]float64, len(beta)), newTriangle(len(beta))
 	for a, column := range b.Columns {
 		gradient[a] = floats.Dot(column, misfit) - lambda*beta[a]
 		floats.MulTo(weighted, mu, column)
-		for c := a; c < len(beta); c++ {
-			LVL.SetSym(a, c, floats.Dot(weighted, b.Columns[c]))
+		for c := range LVL[a] {
+			LVL[a][c] = floats.Dot(weighted, b.Columns[c])
 		}
 	}
 	return solveShifted(LVL, lambda, gradient)

@@ -76,7 +76,10 @@ func along(x []float64, t float64, d []float64) []float64 {
 }
 
 // dense is the basis of all N kernel functions: w = α and f = Kα.
-type dense struct{ K *mat.SymDense }
+type dense struct {
+	K *mat.SymDense
+	B triangle // room for SKS, which every step uses again
+}
 
 func (b dense) size() int                              { return b.K.SymmetricDim() }
 func (b dense) values(alpha []float64) []float64       { return Apply(b.K, alpha) }
@@ -88,15 +91,14 @@ func (b dense) direction(y, mu, alpha []float64, lambda float64) ([]float64, err
 	for i := range s {
 		s[i] = math.Sqrt(max(mu[i], 1e-200)) // a mean can underflow to 0
 	}
-	B := mat.NewSymDense(len(s), nil)
-	for i := range s {
-		for j := i; j < len(s); j++ {
-			B.SetSym(i, j, s[i]*b.K.At(i, j)*s[j])
+	for i, row := range b.B {
+		for j := range row {
+			row[j] = s[i] * b.K.At(i, j) * s[j]
 		}
 	}
 	r := residual(y, mu, alpha, lambda)
 	floats.Div(r, s)
-	d, err := solveShifted(B, lambda, r)
+	d, err := solveShifted(b.B, lambda, r)
 	if err != nil {
 		return nil, err
 	}
@@ -104,21 +106,14 @@ func (b dense) direction(y, mu, alpha []float64, lambda float64) ([]float64, err
 	return d, nil
 }
 
-// solveShifted returns (A + λI)⁻¹ r for a semidefinite A, which it overwrites.
-func solveShifted(A *mat.SymDense, lambda float64, r []float64) ([]float64, error) {
-	for i := range r {
-		A.SetSym(i, i, A.At(i, i)+lambda)
+// solveShifted returns (A + λI)⁻¹ r for a semidefinite A. It overwrites A and r.
+func solveShifted(A triangle, lambda float64, r []float64) ([]float64, error) {
+	for i := range A {
+		A[i][i] += lambda
 	}
-	var (
-		chol mat.Cholesky
-		x    mat.VecDense
-	)
-	if chol.Factorize(A) {
-		// The only error here warns of a large condition number. Means of very
-		// different sizes cause that harmlessly, and the next step mends a rough one.
-		_ = chol.SolveVecTo(&x, mat.NewVecDense(len(r), r))
-		if finite(mat.Sum(&x)) {
-			return x.RawVector().Data, nil
+	if A.factorise() {
+		if A.solve(r); finite(floats.Sum(r)) {
+			return r, nil
 		}
 	}
 	return nil, fmt.Errorf("%w: Newton's equations have no usable solution. Either the kernel is not "+

@@ -108,7 +108,7 @@ func (p Poisson) fitDense(xs [][]float64, y []float64) (*Model, error) {
 	if !finite(mat.Sum(K)) {
 		return nil, fmt.Errorf("rkhs: the kernel gives NaN or an infinity for some pair of inputs")
 	}
-	alpha, history, err := newton(dense{K}, y, p.Lambda, p.MaxIterations)
+	alpha, history, err := newton(dense{K, newTriangle(len(xs))}, y, p.Lambda, p.MaxIterations)
 	if err != nil {
 		return nil, err
 	}
