@@ -24,6 +24,7 @@ type Env struct {
 	jupyter string // the program
 	home    string // Jupyter's settings and data
 	kernel  string // a folder for JUPYTER_PATH
+	tools   map[string]string
 }
 
 // Prepare sets up whatever is missing for notebooks to import the module in
@@ -45,11 +46,10 @@ func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, e
 	if e.jupyter, err = prepareJupyter(ctx, e.cache, progress); err != nil {
 		return nil, err
 	}
-	tools, err := prepareTools(ctx, e.cache, goTool, moduleDir, progress)
-	if err != nil {
+	if e.tools, err = prepareTools(ctx, e.cache, goTool, moduleDir, progress); err != nil {
 		return nil, err
 	}
-	if e.kernel, err = writeKernel(e.cache, goTool, tools, moduleDir); err != nil {
+	if e.kernel, err = writeKernel(e.cache, goTool, e.tools, moduleDir); err != nil {
 		return nil, err
 	}
 	if e.home, err = jupyterHome(e.cache); err != nil {
@@ -84,6 +84,9 @@ func (e *Env) Jupyter(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.WaitDelay = 15 * time.Second
 	return cmd
 }
+
+// Tool returns the path of one of the kernel's programs, such as gonb or gopls.
+func (e *Env) Tool(name string) string { return e.tools[name] }
 
 // Trust signs notebooks, so that Jupyter shows their saved outputs in full.
 func (e *Env) Trust(ctx context.Context, paths ...string) error {
