@@ -101,6 +101,9 @@ func (s Site) addNotebook(files fs.FS, kind course.Kind, chapter string) (*page,
 		p.Label, p.IsSheet = "Exercises "+number, true
 	}
 	nb, err := notebook.Read(bytes.NewReader(data))
+	if err == nil && p.IsSheet {
+		err = borrowOutputs(files, chapter, nb)
+	}
 	if err == nil {
 		err = p.fill(nb, s)
 	}

@@ -109,14 +109,19 @@ func TestQuestionsAreShownAndAnswersAreNot(t *testing.T) {
 	}
 	pages := realPages(t)
 	for _, chapter := range c.Chapters {
-		words := text(pages["exercises/"+chapter.Name+".html"])
+		sheet := pages["exercises/"+chapter.Name+".html"]
+		if sheet == nil {
+			t.Errorf("%s has no exercises in the book", chapter.Name)
+			continue
+		}
+		words := text(sheet)
 		for _, e := range chapter.Exercises {
 			if !strings.Contains(words, e.Starter) {
 				t.Errorf("the starter of %s is missing or changed", e.ID)
 			}
 		}
 		for _, q := range chapter.Questions {
-			answer, _ := parse(must(cellHTML(notebook.Cell{Type: notebook.Markdown, Source: notebook.Text(q.Answer)})))
+			answer, _ := parse(must(cellHTML(prose(q.Answer), false)))
 			if strings.Contains(words, strings.TrimSpace(text(answer))) {
 				t.Errorf("the answer to %s is shown", q.ID)
 			}
@@ -148,20 +153,48 @@ func shows(mime, data string) notebook.Cell {
 	return notebook.Cell{Type: notebook.Code, ID: "c1", Source: "f(1 < 2)", Outputs: []notebook.Output{output}}
 }
 
+func file(cells ...notebook.Cell) *fstest.MapFile {
+	return &fstest.MapFile{Data: must((&notebook.Notebook{Cells: cells}).Bytes())}
+}
+
 // smallCourse has one chapter, whose lesson holds the cells.
 func smallCourse(cells ...notebook.Cell) fstest.MapFS {
-	file := func(cells ...notebook.Cell) *fstest.MapFile {
-		return &fstest.MapFile{Data: must((&notebook.Notebook{Cells: cells}).Bytes())}
+	sheet := file(prose("# Exercises"))
+	return fstest.MapFS{"NOTICE": {}, "notebooks/01-a.ipynb": file(cells...), "exercises/01-a.ipynb": sheet, "solutions/01-a.ipynb": sheet}
+}
+
+func TestASheetShowsOnlyOutputsThatNeedNoAnswer(t *testing.T) {
+	sheet, solutions := []notebook.Cell{prose("# Exercises")}, []notebook.Cell{}
+	for _, c := range []struct {
+		role           *notebook.NBGrader
+		source, output string
+	}{
+		{&notebook.NBGrader{Solution: true}, "func Mean() {}", "secret"},
+		{&notebook.NBGrader{Grade: true}, "show.Check(Mean)", "secret"},
+		{nil, "FaultyMean()", "harmless"},
+		{nil, "func twice() { Mean() }", "secret"},
+		{nil, "twice()", "secret"},
+	} {
+		cell := notebook.Cell{Type: notebook.Code, Source: notebook.Text(c.source), Metadata: notebook.CellMetadata{NBGrader: c.role}}
+		sheet = append(sheet, cell)
+		cell.Outputs = []notebook.Output{{Type: "stream", Text: notebook.Text(c.output)}}
+		solutions = append(solutions, cell)
 	}
-	return fstest.MapFS{"NOTICE": {}, "notebooks/01-a.ipynb": file(cells...), "exercises/01-a.ipynb": file(prose("# Exercises"))}
+	files := smallCourse(prose("# A"))
+	files["exercises/01-a.ipynb"], files["solutions/01-a.ipynb"] = file(sheet...), file(solutions...)
+	if page := string(must(Build(files))["exercises/01-a.html"]); !strings.Contains(page, "harmless") || strings.Contains(page, "secret") {
+		t.Errorf("the page is %s", page)
+	}
 }
 
 func TestCells(t *testing.T) {
 	printed := notebook.Cell{Type: notebook.Code, Outputs: []notebook.Output{{Type: "stream", Text: "<b> $1 $2"}}}
+	folded := notebook.Cell{Type: notebook.Code, Source: "// Click.\nx", Metadata: notebook.CellMetadata{Jupyter: notebook.View{Folded: true}}}
 	for _, c := range []struct {
 		cell notebook.Cell
 		want string
 	}{
+		{folded, `derivation</summary><pre><code class="language-go"><span class="line" style="--tabs:0"><span class="nx">x</span>`},
 		{printed, `<pre class="printed">&lt;b&gt; $1 $2</pre>`},
 		{shows("text/html", `<i>$a&lt;b$ or $$c$$</i>`), `<i><span class="math">a&lt;b</span> or <span class="math" data-display="">c</span></i>`},
 		{shows("text/html", `<i class="x mathjax_ignore">$1 $2</i>`), `>$1 $2</i>`},

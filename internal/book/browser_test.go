@@ -96,6 +96,21 @@ func TestInABrowser(t *testing.T) {
 	}
 }
 
+func TestFaultsAreNoticed(t *testing.T) {
+	p, dir := browsertest.New(t), t.TempDir()
+	site := must(Build(smallCourse(prose("# A\n\n$\\nonsense$\n\nA lone $x\n\n<div style='width:5000px'>wide</div>"))))
+	if err := site.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	open(p, (&url.URL{Scheme: "file", Path: dir + "/notebooks/01-a.html"}).String())
+	found := strings.Join(browsertest.Eval[[]string](p, faults), "\n")
+	for _, want := range []string{"not typeset", "raw TeX: A lone", "the page is"} {
+		if !strings.Contains(found, want) {
+			t.Errorf("no %q among the faults:\n%s", want, found)
+		}
+	}
+}
+
 func visible(p *browsertest.Page, selector string) []bool {
 	return browsertest.Eval[[]bool](p, `[...document.querySelectorAll(%s)].map((n) => n.checkVisibility())`, selector)
 }

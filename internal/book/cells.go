@@ -26,17 +26,24 @@ var (
 )
 
 // cellHTML returns a cell and its outputs. It leaves out what only serves for
-// marking: the place for a written answer, and the call of a check.
-func cellHTML(c notebook.Cell) (string, error) {
-	role := c.Metadata.NBGrader
+// marking: the place for a written answer, and the call of a check. Imports
+// are folded in the preamble, where the prose does not discuss them.
+func cellHTML(c notebook.Cell, preamble bool) (string, error) {
+	role, source := c.Metadata.NBGrader, string(c.Source)
 	label, open := "Go", " open"
 	switch {
 	case role != nil && role.Grade:
 		return "", nil
 	case c.Type != notebook.Code:
-		return string(markup.Render(markdown, string(c.Source))), nil
-	case onlyImports.MatchString(string(c.Source)):
+		return string(markup.Render(markdown, source)), nil
+	case preamble && strings.HasPrefix(source, "import ("):
 		label, open = "Imports", ""
+		if !onlyImports.MatchString(source) {
+			label = "Imports and helpers"
+		}
+	case c.Metadata.Jupyter.Folded: // its first line is the label that Jupyter shows
+		label, open = "The Go that checks this derivation", ""
+		_, source, _ = strings.Cut(source, "\n")
 	case role != nil && role.Solution:
 		label = "To complete"
 	case role != nil:
@@ -47,7 +54,7 @@ func cellHTML(c notebook.Cell) (string, error) {
 		class += " optional" // "Hide code" folds it
 	}
 	out := fmt.Sprintf(`<details class="%s"%s><summary>%s</summary><pre><code class="language-go">%s</code></pre></details>`,
-		class, open, label, html.EscapeString(string(c.Source)))
+		class, open, label, html.EscapeString(source))
 	for _, o := range c.Outputs {
 		shown, err := outputHTML(o)
 		if err != nil {

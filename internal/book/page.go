@@ -14,10 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alecthomas/chroma/v2"
-	chromahtml "github.com/alecthomas/chroma/v2/formatters/html"
-	"github.com/alecthomas/chroma/v2/lexers"
-	"github.com/alecthomas/chroma/v2/styles"
 	"golang.org/x/net/html"
 
 	"github.com/cribbook/crib/internal/notebook"
@@ -36,8 +32,10 @@ type section struct {
 // fill gives the page the notebook's title, sections and body, and adds its figures to the site.
 func (p *page) fill(nb *notebook.Notebook, site Site) error {
 	var cells strings.Builder
+	preamble := true
 	for _, c := range nb.Cells {
-		shown, err := cellHTML(c)
+		preamble = preamble && !strings.HasPrefix(string(c.Source), "## ")
+		shown, err := cellHTML(c, preamble)
 		if err != nil {
 			return fmt.Errorf("cell %s: %w", c.ID, err)
 		}
@@ -65,6 +63,8 @@ func (p *page) fill(nb *notebook.Notebook, site Site) error {
 			err = site.addFigure(n)
 		case is(n, "table"):
 			wrap(n, element("div", "class", "scroll"))
+		case is(n, "td") && !strings.Contains(strings.TrimSpace(text(n)), " "):
+			set(n, "class", "whole") // or "(a)(ii)" would take two lines
 		case is(n, "code") && hasClass(n, "language-go"):
 			err = highlight(n)
 		}
@@ -155,27 +155,5 @@ func (s Site) addFigure(img *html.Node) error {
 		set(img, "height", strconv.Itoa(width*size.Height/size.Width))
 	}
 	wrap(img, element("a", "class", "enlarge", "href", "../"+name))
-	return nil
-}
-
-var (
-	goLexer   = chroma.Coalesce(lexers.Get("go"))
-	formatter = chromahtml.New(chromahtml.WithClasses(true), chromahtml.PreventSurroundingPre(true))
-)
-
-// highlight gives the tokens of some Go the classes that book.css colours.
-func highlight(code *html.Node) error {
-	tokens, err := goLexer.Tokenise(nil, text(code))
-	if err != nil {
-		return err
-	}
-	var out strings.Builder
-	if err := formatter.Format(&out, styles.Fallback, tokens); err != nil {
-		return err
-	}
-	for code.FirstChild != nil {
-		code.RemoveChild(code.FirstChild)
-	}
-	code.AppendChild(&html.Node{Type: html.RawNode, Data: strings.TrimSuffix(out.String(), "\n")})
 	return nil
 }

@@ -13,19 +13,22 @@ function keepPunctuation() {
 }
 
 // Each equation records its width in ems, from which the style sheets shrink it to fit.
-// A formula in a line of text scrolls if some piece of it is wider than the line.
+// A formula in a line of text stays whole if it is short, and scrolls if some piece of it is wider than the line.
 function measure() {
   const width = (node) => node.getBoundingClientRect().width;
   const lines = [...document.querySelectorAll(".katex-display, .crib-derivation > div > span:first-child, .crib-matrix > .math")];
   const ems = lines.map((line) => {
-    const parts = line.matches(".katex-display") ? [...line.querySelector(".katex-html").children] : [line];
+    const parts = [...(line.matches(".katex-display") ? line.querySelector(".katex-html") : line).children];
     return parts.reduce((sum, part) => sum + width(part), 0) / parseFloat(getComputedStyle(line).fontSize);
   });
   const inline = [...document.querySelectorAll(":is(p, li) > .math:not([data-display])")];
-  const long = inline.map((span) =>
-    [...span.querySelectorAll(".katex-html > *")].some((part) => width(part) > span.parentNode.clientWidth));
+  const classes = inline.map((span) => {
+    const widths = [...span.querySelectorAll(".katex-html > *")].map(width);
+    const room = span.parentNode.clientWidth;
+    return { whole: widths.reduce((a, b) => a + b, 0) < Math.min(room / 2, 200), long: Math.max(...widths) > room };
+  });
   lines.forEach((line, i) => ems[i] > 0 && line.style.setProperty("--ems", (1.02 * ems[i]).toFixed(2)));
-  inline.forEach((span, i) => span.classList.toggle("long", long[i]));
+  inline.forEach((span, i) => Object.entries(classes[i]).forEach(([name, on]) => span.classList.toggle(name, on)));
 }
 
 // The list of sections stands open where there is room beside the text, and marks the reader's place.
