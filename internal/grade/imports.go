@@ -9,26 +9,8 @@ import (
 	"github.com/cribbook/crib/pkg/check/decls"
 )
 
-// The packages that an answer may import, besides the course's own. None gives
-// a way to read the program's memory, as unsafe and reflect do, or to make a
-// raw system call, or to replace the arithmetic that the checks rely on, as
-// blas64 does. Where two share a name, a bare use of it means the first.
-var (
-	standardPackages = []string{
-		"bufio", "bytes", "cmp", "container/heap", "container/list", "container/ring", "context", "errors",
-		"fmt", "io", "iter", "log", "log/slog", "maps", "math", "math/big", "math/bits", "math/cmplx",
-		"math/rand/v2", "math/rand", "os", "regexp", "runtime", "slices", "sort", "strconv", "strings",
-		"sync", "sync/atomic", "text/tabwriter", "time", "unicode", "unicode/utf8",
-	}
-	gonumPackages = []string{
-		"blas", "cmplxs", "diff/fd", "dsp/fourier", "floats", "floats/scalar", "integrate",
-		"integrate/quad", "interp", "lapack", "mat", "mathext", "num/dual", "num/hyperdual",
-		"optimize", "spatial/r1", "spatial/r2", "stat", "stat/combin", "stat/distmat", "stat/distmv",
-		"stat/distuv", "stat/samplemv", "stat/sampleuv",
-	}
-	// onlyInOldRand holds the names by which a bare rand means math/rand.
-	onlyInOldRand = []string{"Int31", "Int31n", "Int63", "Int63n", "Intn", "NewSource", "Seed"}
-)
+// onlyInOldRand holds the names by which a bare rand means math/rand.
+var onlyInOldRand = []string{"Int31", "Int31n", "Int63", "Int63n", "Intn", "NewSource", "Seed"}
 
 // An allowList holds import paths.
 type allowList []string
@@ -38,14 +20,11 @@ func allowedPackages(moduleDir string) (allowList, error) {
 	if err != nil {
 		return nil, err
 	}
-	allowed := slices.Clone(standardPackages)
+	allowed := decls.Libraries()
 	for _, e := range entries {
 		if e.IsDir() && e.Name() != "check" && e.Name() != "show" {
 			allowed = append(allowed, course.Module+"/pkg/"+e.Name())
 		}
-	}
-	for _, p := range gonumPackages {
-		allowed = append(allowed, "gonum.org/v1/gonum/"+p)
 	}
 	return allowed, nil
 }

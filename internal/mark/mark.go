@@ -188,11 +188,12 @@ func (r *run) store(ctx context.Context, s *submission.Student, a *attempt) erro
 		r.count(&r.outcome.Unchanged)
 		return nil
 	}
-	if marked && !slices.ContainsFunc(s.Files, func(f *submission.File) bool { return path.Base(f.Name) == path.Base(old.File) }) {
-		e.Flags = append(e.Flags, "notebook: replaces "+old.File)
-	}
 	if err := r.assess(ctx, a, e); err != nil {
 		return err
+	}
+	// Nothing says which of two downloads is the newer, so the instructor is told of any change.
+	if marked && !maps.EqualFunc(old.Answers, e.Answers, func(a, b gradebook.Answer) bool { return a.Digest() == b.Digest() }) {
+		e.Flags = append(e.Flags, "notebook: replaces "+old.File)
 	}
 	r.count(&r.outcome.Checked)
 	return r.Book.Put(e)

@@ -197,7 +197,7 @@ func TestMarkingAgain(t *testing.T) {
 	d.hand("a/x.ipynb", p.data())
 	d.hand("e/x.ipynb", p.data())
 	p.set(partB, "Second thoughts")
-	d.hand("b/y.ipynb", p.data())
+	d.hand("b/x.ipynb", p.data())
 	d.hand("c/x.ipynb", p.data()[:5000])
 	if got := d.mark(); got.Checked != 2 || got.Unchanged != 1 {
 		t.Errorf("with late work: %+v", got)
