@@ -59,6 +59,8 @@ func rootCommand(files fs.FS) *cobra.Command {
 		sampleClassCommand(files),
 		reviewCommand(files),
 		exportCommand(files),
+		gradescopeCommand(files),
+		gradescopeRunCommand(files),
 		nbgraderCommand(files),
 		jupyterCommand(files),
 		bookCommand(files),
