@@ -84,7 +84,7 @@ func refutesInvariance(pi []float64, answer choiceFunc) error {
 		why = "the chain is not irreducible: it must be able to get from every state to every other"
 	case markov.Period(t, 0) != 1:
 		why = "the chain is periodic: give it some chance of staying put"
-	case markov.TotalVariation(markov.Step(pi, t), pi) > rounding:
+	case markov.TotalVariation(markov.Step(pi, t), pi) > 1e-8: // more than the sum of a row may be out by
 		return nil
 	case slices.Min(pick1) == slices.Max(pick1):
 		why = "the choice does not depend on the state, and a fixed mixture preserves pi"
