@@ -39,7 +39,7 @@ var markRow = row{
 			return nil, err
 		}
 		dir := filepath.Join(b.scratch, "nbgrader")
-		if _, _, err := timed(b.command(crib, "nbgrader", dir)); err != nil {
+		if _, _, err := timed(b.command(crib, "nbgrader", dir, "--chapter", ch.Name)); err != nil {
 			return nil, err
 		}
 		ids, err := b.submit(dir, ch, students, 0)

@@ -18,6 +18,8 @@ type row struct {
 	ours, peer func(b *bench, size int) (side, error)
 	// agree says how the two sides' results compare, or that they are too far apart.
 	agree func(ours, peer []float64) (string, error)
+	// remark, if set, has more to say about the results.
+	remark func(size int) (string, error)
 }
 
 // A side does the work afresh. Both sides get the same number for the same turn.
@@ -42,8 +44,7 @@ func (b *bench) compare(r row, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.peerName, err)
 	}
-	var ourTimes, peerTimes []float64
-	var agreement string
+	var ourRuns, peerRuns []outcome
 	for turn := range r.warmUps + r.runs {
 		counts := turn >= r.warmUps
 		time.Sleep(settle)
@@ -52,7 +53,7 @@ func (b *bench) compare(r row, out io.Writer) error {
 			return err
 		}
 		if counts {
-			ourTimes = append(ourTimes, mine.Seconds)
+			ourRuns = append(ourRuns, mine)
 		}
 		if r.slowPeer && turn != r.warmUps+r.runs/2 {
 			continue
@@ -63,18 +64,29 @@ func (b *bench) compare(r row, out io.Writer) error {
 			return fmt.Errorf("%s: %w", r.peerName, err)
 		}
 		if counts {
-			peerTimes = append(peerTimes, theirs.Seconds)
+			peerRuns = append(peerRuns, theirs)
 		}
 		if len(mine.Values) == 0 || len(mine.Values) != len(theirs.Values) {
 			return fmt.Errorf("we have %d results and %s has %d", len(mine.Values), r.peerName, len(theirs.Values))
 		}
-		if agreement, err = r.agree(mine.Values, theirs.Values); err != nil {
+		if _, err := r.agree(mine.Values, theirs.Values); err != nil {
 			return fmt.Errorf("the results disagree: %w", err)
 		}
 	}
-	mine, theirs := median(ourTimes), median(peerTimes)
+	mine, theirs := medians(ourRuns), medians(peerRuns)
+	agreement, err := r.agree(mine.Values, theirs.Values)
+	if err != nil {
+		return fmt.Errorf("the median results disagree: %w", err)
+	}
+	if r.remark != nil {
+		more, err := r.remark(r.size)
+		if err != nil {
+			return err
+		}
+		agreement += "; " + more
+	}
 	_, err = fmt.Fprintf(out, "%-15s  crib %8s  %-12s %8s  (%d %s; %s)  ratio %.2f\n",
-		r.name, duration(mine), r.peerName, duration(theirs), r.size, r.unit, agreement, theirs/mine)
+		r.name, duration(mine.Seconds), r.peerName, duration(theirs.Seconds), r.size, r.unit, agreement, theirs.Seconds/mine.Seconds)
 	return err
 }
 
@@ -84,21 +96,33 @@ func (b *bench) alone(r row) error {
 	if err != nil {
 		return err
 	}
-	var times []float64
+	var runs []outcome
 	for turn := range r.warmUps + 3 {
 		mine, err := ours(turn)
 		if err != nil {
 			return err
 		}
-		times = append(times, mine.Seconds)
+		runs = append(runs, mine)
 	}
-	fmt.Println(median(times[r.warmUps:]))
+	fmt.Println(medians(runs[r.warmUps:]).Seconds)
 	return nil
 }
 
-func median(xs []float64) float64 {
-	sorted := slices.Sorted(slices.Values(xs))
-	return (sorted[(len(xs)-1)/2] + sorted[len(xs)/2]) / 2
+// medians returns the median time, and the median of each value.
+func medians(runs []outcome) outcome {
+	median := func(of func(outcome) float64) float64 {
+		xs := make([]float64, len(runs))
+		for i, run := range runs {
+			xs[i] = of(run)
+		}
+		slices.Sort(xs)
+		return (xs[(len(xs)-1)/2] + xs[len(xs)/2]) / 2
+	}
+	middle := outcome{Seconds: median(func(o outcome) float64 { return o.Seconds })}
+	for i := range runs[0].Values {
+		middle.Values = append(middle.Values, median(func(o outcome) float64 { return o.Values[i] }))
+	}
+	return middle
 }
 
 // duration writes a time to three figures.

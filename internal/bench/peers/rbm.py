@@ -1,13 +1,14 @@
 """A restricted Boltzmann machine, trained by scikit-learn."""
 
 import time
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.neural_network import BernoulliRBM
 from turns import Outcome, read_input, serve, use_best_threads
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 
 RATE = 0.1  # scores best among 0.02, 0.05, 0.1 and 0.2
 
