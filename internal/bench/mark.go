@@ -46,12 +46,16 @@ var markRow = row{
 		if err != nil {
 			return nil, err
 		}
+		peers, err := b.peers()
+		if err != nil {
+			return nil, err
+		}
 		var checks []string
 		for _, e := range ch.Exercises {
 			checks = append(checks, e.ID+"-check")
 		}
 		return b.python("autograde.py", map[string]any{"folder": dir, "chapter": ch.Name, "students": ids, "checks": checks},
-			"PATH="+filepath.Dir(crib)+":"+os.Getenv("PATH"))
+			"PATH="+filepath.Dir(crib)+":"+filepath.Join(peers, "bin")+":"+os.Getenv("PATH"))
 	},
 	agree: func(ours, peer []float64) (string, error) {
 		passed := 0.0
