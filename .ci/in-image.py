@@ -57,6 +57,11 @@ def wait(holds: Callable[[], object]) -> None:
 
 def first_plot() -> None:
     """The first plot must compile the cell alone: all else is in the cache."""
+    cache = Path(os.environ["GOCACHE"])
+    oldest = min(entry.stat().st_mtime for entry in cache.rglob("*-a"))
+    assert oldest > time.time(), (
+        "Go will drop the cache when the image is five days old"
+    )
     crib("init")
     notebook = json.loads(SHEET.read_text())
     source = """import "github.com/cribbook/crib/pkg/show"
@@ -64,7 +69,6 @@ def first_plot() -> None:
 show.Figure("a sine", show.NewPlot("", "x", "y").Curve("", math.Sin, 0, 6))"""
     cell = {"cell_type": "code", "id": "plot", "metadata": {}, "source": source}
     notebook["cells"] = [{**cell, "outputs": [], "execution_count": None}]
-    cache = Path(os.environ["GOCACHE"])
     before = set(cache.rglob("*-d"))
     [done] = execute(notebook)
     assert "image/png" in json.dumps(done["outputs"])
@@ -118,6 +122,7 @@ def check() -> None:
 
 
 def mark() -> None:
+    """Marking must tell the worked answers from none, inside its sandbox."""
     for student, notebook in ("student-001", SOLUTION), ("student-002", SHEET):
         (WORK / "class" / student).mkdir(parents=True)
         shutil.copy(notebook, WORK / "class" / student)
