@@ -13,7 +13,6 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -66,11 +65,15 @@ def first_plot() -> None:
     notebook = json.loads(SHEET.read_text())
     source = """import "github.com/cribbook/crib/pkg/show"
 %%
-show.Figure("a sine", show.NewPlot("", "x", "y").Curve("", math.Sin, 0, 6))"""
-    cell = {"cell_type": "code", "id": "plot", "metadata": {}, "source": source}
-    notebook["cells"] = [{**cell, "outputs": [], "execution_count": None}]
+show.Figure("a sine", show.NewPlot("", "x", "y").Curve("", math.Sin, 0, 6))
+fmt.Print(float64(time.Now().UnixNano()) / 1e9)"""
+    blank: dict[str, Any] = {"metadata": {}, "outputs": [], "execution_count": None}
+    notebook["cells"] = [
+        {**blank, "cell_type": "code", "id": name, "source": text}
+        for name, text in (("clock", "!date +%s.%N"), ("plot", source))
+    ]
     before = set(cache.rglob("*-d"))
-    [done] = execute(notebook)
+    clock, done = execute(notebook)
     assert "image/png" in json.dumps(done["outputs"])
     built = [
         entry
@@ -78,11 +81,8 @@ show.Figure("a sine", show.NewPlot("", "x", "y").Curve("", math.Sin, 0, 6))"""
         if entry.is_file() and entry.read_bytes().startswith(b"!<arch>")
     ]
     assert len(built) == 1, f"the first plot compiled {len(built)} packages"
-    start, end = (
-        datetime.fromisoformat(done["metadata"]["execution"][f"iopub.status.{state}"])
-        for state in ("busy", "idle")
-    )
-    print(f"The first plot took {(end - start).total_seconds():.1f} s.")
+    start, end = (float("".join(c["outputs"][-1]["text"])) for c in (clock, done))
+    print(f"The first plot took {end - start:.1f} s.")
 
 
 def complete() -> None:
