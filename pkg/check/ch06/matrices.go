@@ -41,11 +41,17 @@ func scheduleTest(orders ...[]int) func(*rand.Rand, scheduleFunc) error {
 			backwards := slices.Clone(scheduled)
 			slices.Reverse(backwards)
 			equally := slices.Repeat([]float64{1 / float64(len(order))}, len(order))
+			byIndex := []mat.Matrix{scheduled[0]}
+			for k := range order[1:] {
+				byIndex = append(byIndex, moves[k%len(moves)])
+			}
 			got := answer(lent, slices.Clone(order))
 			return in.Or(check.Matrix(fmt.Sprintf("ScheduleMatrix(%.3g, %v)", rows, order), got, markov.Cycle(scheduled...), 1e-9,
 				check.If[mat.Matrix](markov.Cycle(backwards...), "the product is in the wrong order: rows are \"from\", so the first move goes on the left"),
 				check.If[mat.Matrix](markov.Cycle(moves...), "the schedule is ignored: the kth move is T[order[k]]"),
 				check.If[mat.Matrix](markov.Mixture(equally, scheduled...), "this is a mixture, which makes only one of the moves: multiply the matrices"),
+				check.If[mat.Matrix](markov.Cycle(byIndex...), "the loop takes the index for the move: write for _, i := range, with the blank"),
+				check.If[mat.Matrix](markov.Cycle(scheduled[0], markov.Cycle(scheduled...)), "the first move is made twice: if the product starts with it, loop over the rest"),
 				check.If[mat.Matrix](entrywise, "the matrices are multiplied entry by entry: sum over the state in between, with Mul")))
 		})
 	}
@@ -78,7 +84,7 @@ func invarianceFault(k kind, invariant, _ bool) string {
 	case k == circulating && !invariant:
 		return "invariance is tested as if it were reversibility: only the total flow into each state has to match"
 	case k == drifting && invariant:
-		return "a chain that changes π is called invariant: compare Σₓ π(x)T(x,y) with π(y) at every y"
+		return "a chain that changes π is called invariant: compare Σₓ π(x)T(x,y) with π(y) at every y, to within 1e-9"
 	}
 	return ""
 }
@@ -88,7 +94,7 @@ func reversibilityFault(k kind, _, reversible bool) string {
 	case k == balanced && !reversible:
 		return "a reversible chain is called irreversible: compare the flows π(x)T(x,y) and π(y)T(y,x), and allow for rounding"
 	case k != balanced && reversible:
-		return "unbalanced flows are called reversible: invariance is not enough, and every pair of states must balance"
+		return "unbalanced flows are called reversible: invariance is not enough, and every pair of states must balance to within 1e-9"
 	}
 	return ""
 }
@@ -97,7 +103,7 @@ func verdictsTest(fault func(k kind, invariant, reversible bool) string) func(*r
 	return func(rng *rand.Rand, answer verdictsFunc) error {
 		return check.Repeat(90, func(trial int) error {
 			k, pi := kind(trial%3), markov.RandomLaw(rng, 3+trial/30)
-			t := chainOfKind(rng, k, pi)
+			t := chainOfKind(rng, k, pi, []float64{0.25, 1e-4}[trial/75])
 			var in check.Inputs
 			invariant, reversible := answer(in.Slice(pi), in.Dense(t))
 			if why := fault(k, invariant, reversible); why != "" {
@@ -111,11 +117,11 @@ func verdictsTest(fault func(k kind, invariant, reversible bool) string) func(*r
 
 // chainOfKind starts from a reversible chain. It adds a flow round three states
 // to make it circulate, or along one edge to make it drift, so that an answer
-// has to look at every state.
-func chainOfKind(rng *rand.Rand, k kind, pi []float64) *mat.Dense {
+// has to look at every state. The flow is the share size of the least probability.
+func chainOfKind(rng *rand.Rand, k kind, pi []float64, size float64) *mat.Dense {
 	n := len(pi)
 	t := markov.Mixture([]float64{0.5, 0.5}, markov.MH(pi, markov.RandomMatrix(rng, n)), mat.NewDiagDense(n, slices.Repeat([]float64{1}, n)))
-	ring, flow := rng.Perm(n)[:3], slices.Min(pi)/4
+	ring, flow := rng.Perm(n)[:3], size*slices.Min(pi)
 	for i := range map[kind]int{circulating: 3, drifting: 1}[k] {
 		x, y := ring[i], ring[(i+1)%3]
 		t.Set(x, y, t.At(x, y)+flow/pi[x])

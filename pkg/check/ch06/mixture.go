@@ -72,9 +72,12 @@ func alphaTest(unequal bool, gap float64) func(*rand.Rand, alphaFunc) error {
 // alphaMistakes takes the log densities of each proposal there and back, and log φ(y)/φ(x).
 func alphaMistakes(p, there, back []float64, uphill float64) []check.Mistake[float64] {
 	qRatio := logMixture(p, back) - logMixture(p, there)
+	unlogged := func(logs []float64) float64 { return floats.LogSumExp(floats.AddTo(make([]float64, len(p)), p, logs)) }
 	mistakes := []check.Mistake[float64]{
 		check.If(uphill+qRatio, "the ratio is not capped: α is at most 1, so its log is at most 0"),
-		check.If(min(1, math.Exp(uphill+qRatio)), "this is α: return its log"),
+		check.If(min(1, math.Exp(uphill+qRatio)), "this is α, or is capped at 1 as α is: return its log, which is capped at 0"),
+		check.If(min(1, uphill+qRatio), "the log is capped at 1: α is at most 1, so its log is at most 0"),
+		check.If(uphill+unlogged(back)-unlogged(there), "the weights are added to log densities: add log p[i], not p[i]"),
 		check.If(uphill+floats.LogSumExp(back)-floats.LogSumExp(there), "the weights p are left out: they do not cancel when proposals overlap"),
 		check.If(uphill, "the q ratio is missing: these proposals are not symmetric"),
 		check.If(uphill-qRatio, "the q ratio is upside down: the move back from y to x goes on top"),

@@ -8,6 +8,7 @@ import (
 	"github.com/cribbook/crib/pkg/check"
 	"github.com/cribbook/crib/pkg/mcmctest"
 	"github.com/cribbook/crib/pkg/target"
+	"gonum.org/v1/gonum/floats"
 )
 
 // By the Dvoretzky–Kiefer–Wolfowitz inequality, the distribution function of this
@@ -80,6 +81,9 @@ func judgeA(s sweeps) string {
 func judgeB(s sweeps) string {
 	switch {
 	case exponential(s.newB, func(i int) float64 { return 1 + s.c*s.newA[i] }):
+		if !fresh(s) {
+			return "b reuses the random number that made a: each move needs a fresh draw"
+		}
 		return ""
 	case exponential(s.newB, func(int) float64 { return 1 + s.c*s.a }):
 		return "b is drawn given the old a: the second move must start where the first one ended"
@@ -87,6 +91,17 @@ func judgeB(s sweeps) string {
 		return rateAsMean
 	}
 	return "the new b does not follow its conditional law: collect the terms of the exponent that involve b"
+}
+
+// fresh reports whether b is below its conditional median as often when the new a is small as when it is large.
+func fresh(s sweeps) bool {
+	median, both := slices.Sorted(slices.Values(s.newA))[draws/2], 0.0
+	for i, a := range s.newA {
+		if a < median && (1+s.c*a)*s.newB[i] < math.Ln2 {
+			both++
+		}
+	}
+	return check.Close(both/draws, 0.25, slack)
 }
 
 func sweepTest(judge func(sweeps) string) func(*rand.Rand, sweepFunc) error {
@@ -161,13 +176,21 @@ func varyingLaw(rng *rand.Rand, answer stepFunc) error {
 			continue
 		}
 		why := "the step does not have the law of Metropolis–Hastings with the proposal N(x, σ(x)²)"
+		withVariance := func(power float64) func(float64) float64 {
+			logQ := func(x, y float64) float64 { return -(y-x)*(y-x)/(2*bySign(x)) - power*math.Log(bySign(x)) }
+			return func(y float64) float64 { return logQ(y, x) - logQ(x, y) }
+		}
+		const asVariance = "σ is used as a variance in q: the exponent divides by 2σ², and the factor in front is 1/σ"
+		nearest := math.Inf(1)
 		for _, m := range []check.Mistake[func(float64) float64]{
 			check.If(func(y float64) float64 { return -right(y) }, "the q ratio is upside down: the move back from y to x goes on top"),
 			check.If(func(y float64) float64 { return right(y) + math.Log(bySign(y)/bySign(x)) }, "the factor 1/σ is left out of q: it differs at x and y, so it does not cancel"),
 			check.If(func(float64) float64 { return 0 }, "the q ratio is missing: the move there uses σ(x), but the move back uses σ(y)"),
+			check.If(func(y float64) float64 { return right(y) + math.Log(bySign(y)/bySign(x))/2 }, asVariance),
+			check.If(withVariance(1), asVariance), check.If(withVariance(0.5), asVariance),
 		} {
-			if agree(got, stepLaw(x, cuts, m.Value)) {
-				why = m.Why
+			if law := stepLaw(x, cuts, m.Value); agree(got, law) && floats.Distance(got, law, 2) < nearest {
+				why, nearest = m.Why, floats.Distance(got, law, 2)
 			}
 		}
 		return check.Diagnosis(why, "on N(0, 1), with σ = 0.5 below 0 and 2 elsewhere, steps from %g ended below %g with frequencies %.2f, and should with %.2f", x, cuts, got, want)
@@ -181,6 +204,13 @@ func varyingInvariant(rng *rand.Rand, answer stepFunc) error {
 	s.Chains = 500
 	if err := s.Moves(rng); err != nil {
 		return err
+	}
+	far := mcmctest.Scalar((*rand.Rand).NormFloat64, func(rng *rand.Rand, x float64) float64 {
+		return answer(rng, func(x float64) float64 { return logNormal(x) - 2000 }, sigma, x)
+	})
+	far.Chains = 500
+	if far.Moves(rng) != nil {
+		return check.Diagnosis("the densities underflow: subtract their logs before you exponentiate", "with log φ(x) = −x²/2 − 2000, the chain did not move")
 	}
 	s.Chains = draws
 	return s.Invariant(rng)
