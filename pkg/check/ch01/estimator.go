@@ -2,6 +2,7 @@ package ch01
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -37,7 +38,12 @@ func epsilonWith(drawProbs func(*rand.Rand, int) []float64) func(*rand.Rand, eps
 			even := montecarlo.Law{Values: values, Probs: evenProbs(rng, size(i))}.Moments()
 			var in check.Inputs
 			got := answer(in.Slice(values), in.Slice(probs))
-			return in.Or(check.Number(fmt.Sprintf("Epsilon(%v, %.4g)", values, probs), got, m.Epsilon(), tolerance,
+			call := fmt.Sprintf("Epsilon(%v, %.4g)", values, probs)
+			if math.Abs(got) > 1e12 {
+				return check.Diagnosis("you divided by zero, or nearly. stat.Variance does that here, because its divisor is the total weight less 1: add up the squares yourself",
+					"%s gave %.6g, and should give %.6g", call, got, m.Epsilon())
+			}
+			return in.Or(check.Number(call, got, m.Epsilon(), tolerance,
 				check.If(m.Epsilon()+1, "this is E f²/I², the diagonal of C: subtract 1 to get ε"),
 				check.If(m.Variance, "this is the variance of f: divide it by I²"),
 				check.If(m.Variance/m.I, "you divided the variance by I, and ε divides it by I²"),
@@ -66,7 +72,10 @@ var Dev = check.Exercise[devFunc]{
 	},
 }
 
-const noBias = "this is only the variance: Dev adds the squared bias"
+const (
+	noBias    = "this is only the variance: Dev adds the squared bias"
+	unsquared = "you added the bias: Dev adds its square"
+)
 
 func devAt(rng *rand.Rand, answer devFunc, w []float64) error {
 	I, eps := between(rng, 1.5, 4)*float64(1-2*rng.IntN(2)), between(rng, 0.2, 5)
@@ -77,7 +86,8 @@ func devAt(rng *rand.Rand, answer devFunc, w []float64) error {
 	return in.Or(check.Number(fmt.Sprintf("Dev(%v, %v, %.3g)", I, eps, w), got, want, tolerance,
 		check.If(want-bias*bias, noBias),
 		check.If(want/(I*I), "the factor I² in front is missing"),
-		check.If(want-bias*bias+bias, "you added the bias: Dev adds its square"),
+		check.If(want-bias*bias+bias, unsquared),
+		check.If(want-bias*bias+I*bias, unsquared),
 		check.If(want-bias*bias+bias*bias/(I*I), "the bias is I(Σw − 1), so its square needs I² too"),
 		check.If(want-I*I*squares, "the diagonal of C is 1 + ε, not ε"),
 		check.If(want+I*I*squares, "you used 1 + ε where the variance needs ε")))
@@ -120,6 +130,7 @@ func shrunkWith(runs func(trial int) int) func(*rand.Rand, shrunkFunc) error {
 				floats.Dot(montecarlo.OptimalWeights(eps, len(f)), f), tolerance,
 				check.If(sum/N, "this is the plain average. Do not rescale the weights to add up to one: the bias is what buys the smaller error"),
 				check.If(sum/N/(eps+N), "you divided by N twice: the weight 1/(ε+N) goes on the sum, not on the average"),
+				check.If(sum/N/(eps+1), "this shrinks the average as if it were one run: the factor on it is N/(ε+N)"),
 				check.If(sum/(eps+1+N), "each weight is 1/(ε+N), and you used 1 + ε for ε")))
 		})
 	}

@@ -35,13 +35,19 @@ func onePlus(s float64) float64 { return 1 + s }
 func solves(rng *rand.Rand, answer solveFunc) error {
 	return check.Repeat(trials, func(i int) error {
 		d, u, b := vector(rng, size(i), 0.5, 4), vector(rng, size(i), -2, 2), vector(rng, size(i), -3, 3)
+		overD := floats.DivTo(make([]float64, len(d)), b, d)
+		undivided := corrected(d, u, b, onePlus)
+		for n := range undivided {
+			undivided[n] = overD[n] + d[n]*(undivided[n]-overD[n])
+		}
 		var in check.Inputs
 		got := answer(in.Slice(d), in.Slice(u), in.Slice(b))
 		return in.Or(check.Vector(fmt.Sprintf("RankOneSolve(%v, %v, %v)", d, u, b), got, corrected(d, u, b, onePlus), tolerance,
 			check.If(corrected(d, u, b, func(s float64) float64 { return s }), "the denominator has lost its 1: it is 1 + uᵀD⁻¹u"),
 			check.If(corrected(d, u, b, func(s float64) float64 { return -1 - s }), "the correction is subtracted, not added"),
 			check.If(corrected(d, u, b, func(float64) float64 { return 1 + floats.Dot(u, u) }), "the denominator needs D⁻¹ between uᵀ and u"),
-			check.If(floats.DivTo(make([]float64, len(d)), b, d), "this solves Dx = b, without the term uuᵀ")))
+			check.If(undivided, "the correction is a multiple of D⁻¹u, not of u: divide it by dₙ too"),
+			check.If(overD, "this solves Dx = b, without the term uuᵀ")))
 	})
 }
 
@@ -96,6 +102,7 @@ func weightsUpTo(view func([]float64) []float64) func(*rand.Rand, weightsFunc) e
 			}
 			return in.Or(check.Vector(fmt.Sprintf("UnequalWeights(%v)", eps), got, want, tolerance,
 				check.If(sharesOf(want), "these add up to one, so they are the best unbiased weights. The best of all add up to less"),
+				check.If(floats.DivTo(make([]float64, len(eps)), ones, eps), "the proportions are right, but 1/εₙ is only D⁻¹1: Sherman–Morrison's correction scales it down"),
 				check.If(separate, "1/(ε+N) holds only when every run has the same ε: solve Cw = 1 again with the new C")))
 		})
 	}

@@ -20,6 +20,8 @@ var HastingsLogAlpha = check.Exercise[logAlphaFunc]{
 	},
 }
 
+const notLogged = "this is α itself: return its log"
+
 // logAlphaTest tries states near centre, with the proposal N(x + drift, 1).
 func logAlphaTest(drift, centre float64) func(*rand.Rand, logAlphaFunc) error {
 	logQ := func(x, y float64) float64 { return logNormal(y - x - drift) }
@@ -37,13 +39,16 @@ func logAlphaTest(drift, centre float64) func(*rand.Rand, logAlphaFunc) error {
 			if centre != 0 && (math.IsNaN(got) || math.IsInf(got, 0)) {
 				return check.Diagnosis(rawDensities, "%s gave %v", call, got)
 			}
+			if got > 0 && check.Close(got/math.Exp(want), 1, 1e-9) && i == 0 { // far out, α itself is too small to tell from 0
+				return check.Diagnosis(notLogged, "%s gave %.6g, and should give %.6g", call, got, want)
+			}
 			return check.Number(call, got, want, 1e-9,
 				check.If(phi+q, "the ratio is not capped: α is at most 1, so log α is at most 0"),
-				check.If(math.Exp(want), "this is α itself: return its log"),
 				check.If(min(1, phi+q), "the cap is on the wrong scale: α ≤ 1 means log α ≤ 0"),
 				check.If(min(0, phi), noQRatio),
 				check.If(min(0, phi-q), qUpsideDown),
-				check.If(min(0, q-phi), "the target's ratio is upside down, or min has become max: φ(y) goes on top"))
+				check.If(min(0, q-phi), "a downhill move is always accepted. Is the ratio upside down, has min become max, or did you divide the logs? Subtract log φ(x) from log φ(y)"),
+				check.If(math.Exp(want), notLogged))
 		})
 	}
 }

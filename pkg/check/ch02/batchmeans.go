@@ -29,8 +29,7 @@ func batchTest(leftOver bool) func(*rand.Rand, batchFunc) error {
 				spare = 1 + rng.IntN(batches-1)
 			}
 			trace := randomWeights(rng, spare+batches*size)
-			spread := func(values []float64) float64 {
-				var means []float64
+			spread := func(values []float64, means ...float64) float64 {
 				for batch := range slices.Chunk(values, size) {
 					means = append(means, stat.Mean(batch, nil))
 				}
@@ -38,10 +37,12 @@ func batchTest(leftOver bool) func(*rand.Rand, batchFunc) error {
 			}
 			var in check.Inputs
 			b := float64(batches)
-			want := spread(trace[spare:]) / math.Sqrt(b)
+			want, paddedSpread := spread(trace[spare:])/math.Sqrt(b), spread(trace[spare:], make([]float64, batches)...)
 			return in.Or(check.Number(fmt.Sprintf("BatchMeansError(%g, %d)", trace, batches), answer(in.Slice(trace), batches), want, 1e-9,
 				check.If(stat.StdDev(trace, nil)/math.Sqrt(float64(len(trace))), "this treats the states as independent: use the spread of the batches' means"),
 				check.If(want*math.Sqrt(b), "this is the error of one batch's mean: the whole mean averages B of them"),
+				check.If(want*math.Sqrt(b/float64(len(trace))), "you divided by the root of the trace's length: there are only B means, so divide by √B"),
+				check.If(paddedSpread/math.Sqrt(b), "the means come after B zeros: make([]float64, B) already has length B, so set its entries and do not append"),
 				check.If(want*want, "this is a variance: take its square root"),
 				check.If(want*math.Sqrt((b-1)/b), "the variance of the means has divisor B, and should have B − 1"),
 				check.If(spread(trace[:batches*size])/math.Sqrt(b), "the spare values were dropped from the end: drop the earliest")))

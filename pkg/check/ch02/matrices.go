@@ -40,12 +40,17 @@ func matrixTest(withDiagonal bool, zeros float64) func(*rand.Rand, matrixFunc) e
 				p.Apply(func(x, y int, v float64) float64 { return v * min(1, phi[y]/phi[x]*ratio(x, y)) }, q)
 				return rediagonal(&p, nil)
 			}
+			rescaled := rediagonal(want, func(x int) float64 { return q.At(x, x) })
+			for x := range n {
+				rescaled.SetRow(x, normalised(rescaled.RawRowView(x)))
+			}
 			const noMass = "the rejection mass is missing, so rows sum to less than 1: a rejected move leaves the chain at x"
 			return in.Or(check.Matrix(call, got, want, 1e-9,
 				check.If[mat.Matrix](rediagonal(want, func(int) float64 { return 0 }), noMass),
 				check.If[mat.Matrix](rediagonal(want, func(x int) float64 { return q.At(x, x) }), noMass),
 				check.If[mat.Matrix](rediagonal(want, func(x int) float64 { return want.At(x, x) - q.At(x, x) }),
 					"the diagonal leaves out Q[x,x]: a proposal of x itself also leaves the chain at x"),
+				check.If[mat.Matrix](rescaled, "the rows have been rescaled to sum to 1, which upsets the balance: put the missing mass on the diagonal"),
 				check.If[mat.Matrix](q, "every proposal is accepted: multiply Q[x,y] by α(x, y)"),
 				check.If(accepting(func(int, int) float64 { return 1 }), noQRatio),
 				check.If(accepting(func(x, y int) float64 { return q.At(x, y) / q.At(y, x) }), qUpsideDown)))

@@ -42,6 +42,7 @@ func chainRate(rng *rand.Rand, answer chainFunc) error {
 		return err
 	}
 	exact := func(sigma float64) float64 { return 2 / math.Pi * math.Atan(2/sigma) }
+	unlogged := map[float64]float64{2.4: 0.097, 0.5: 0.102} // E min(1, max(0, log ratio)), by quadrature
 	for _, sigma := range []float64{2.4, 0.5} {
 		var failure error
 		rate := frequency(func() bool {
@@ -54,6 +55,7 @@ func chainRate(rng *rand.Rand, answer chainFunc) error {
 		err := check.Number(call, rate, exact(sigma), slack,
 			check.If(1.0, "no state is ever repeated: either every proposal is accepted, or "+dropped),
 			check.If(0.0, "the first state is always the start: return the n states that follow it"),
+			check.If(unlogged[sigma], "the log ratio is compared with u itself: compare it with log u"),
 			check.If(exact(sigma*sigma), "the steps have the wrong size: sigma is their standard deviation, so do not square it"),
 			check.If(exact(math.Sqrt(sigma)), "the steps have the wrong size: sigma is already their standard deviation"))
 		if err := cmp.Or(failure, err); err != nil {
@@ -67,6 +69,9 @@ func chainInvariant(rng *rand.Rand, answer chainFunc) error {
 	states, failure := run(rng, answer, 0, 2.4, 200)
 	if failure != nil {
 		return failure
+	}
+	if err := leavesStart(states, 0); err != nil {
+		return err
 	}
 	repeats := 0
 	for i, x := range states[1:] {
@@ -99,7 +104,22 @@ func chainFromAfar(rng *rand.Rand, answer chainFunc) error {
 	if err != nil {
 		return err
 	}
+	if err := leavesStart(states, 100); err != nil {
+		return err
+	}
 	return cameHome(states, 100)
+}
+
+// leavesStart fails a chain that comes back to exactly its start after moving,
+// which a Gaussian proposal never does.
+func leavesStart(states []float64, start float64) error {
+	for i := 1; i < len(states); i++ {
+		if states[i] == start && states[i-1] != start {
+			return check.Diagnosis("every step sets out from the start: when y is accepted, write x = y (x := y makes a new variable)",
+				"a chain from %g was at %.4g after %d steps, and back at %g after the next", start, states[i-1], i, start)
+		}
+	}
+	return nil
 }
 
 // cameHome judges 2,000 states of a chain that began far out on N(0, 1), or on

@@ -53,14 +53,17 @@ func scaleInvariant(rng *rand.Rand, answer stepFunc) error {
 		return err
 	}
 	// An answer that uses (y/x)ᵏ for the q ratio never rejects on the target x⁻ᵏ.
+	// Leaving the ratio out drags the chain down, and any other positive term lifts it.
 	alwaysMoves := func(logPhi func(float64) float64) bool {
 		return frequency(func() bool { return answer(rng, logPhi, 2, 1) != 2 }) == 1
 	}
-	why := ""
+	why, flat := "", func(float64) float64 { return 0 }
 	switch {
 	case alwaysMoves(logPhi):
 		why = "no state is ever repeated: either every proposal is accepted, or " + dropped
-	case alwaysMoves(func(float64) float64 { return 0 }):
+	case alwaysMoves(flat) && drift.MeanShift > 0:
+		why = "the q ratio is added without its log: the test needs log(y/x)"
+	case alwaysMoves(flat):
 		why = noQRatio
 	case alwaysMoves(math.Log):
 		why = qUpsideDown
@@ -94,6 +97,8 @@ func positiveInvariant(rng *rand.Rand, answer stepFunc) error {
 	err := preserves(rng, mcmctest.Scalar((*rand.Rand).ExpFloat64, step))
 	if drift, ok := errors.AsType[*mcmctest.Drift](err); ok && drift.MeanShift > 0 {
 		return fmt.Errorf("the chain is pushed away from 0: drawing again until y > 0 makes the proposal asymmetric, and then the q ratio is missing\non Exp(1), %w", err)
+	} else if ok && drift.MeanShift < 0 {
+		return fmt.Errorf("the chain is pulled towards 0: check the test for acceptance, and reject a negative candidate instead of moving it to the edge\non Exp(1), %w", err)
 	}
 	return err
 }

@@ -77,6 +77,9 @@ func tryFit(answer newtonFunc, p problem, why string) error {
 		if floats.EqualApprox(alpha, want, 1e-4) || floats.EqualApprox(alpha, rkhs.Means(p.K, model.Alpha), 1e-4) {
 			diagnosis = "these are the fitted values: return the weights α"
 		}
+		if floats.Norm(got, math.Inf(1)) < 1e-9 {
+			diagnosis += ". The weights never leave 0: is the step going downhill? With VK + λI in place of the Hessian, d is added"
+		}
 		return check.Diagnosis(diagnosis, "%s gave weights with Kα = %.5g, and should give %.5g", call, got, want)
 	})
 }
@@ -116,18 +119,27 @@ func tryBinomial(answer binomialFunc, p problem, n []float64) error {
 	prob := vector(size, func(i int) float64 { return 1 / (1 + math.Exp(-f[i])) })
 	mean := func(i int) float64 { return n[i] * prob[i] }
 	variance := func(i int) float64 { return mean(i) * (1 - prob[i]) }
-	// step returns K(keep·α + d), where (VK + λI)d = y − mean − pull·α.
-	step := func(mean, variance func(i int) float64, pull, keep float64) []float64 {
+	// system returns VK + λI.
+	system := func(variance func(i int) float64) *mat.Dense {
 		A := mat.NewDense(size, size, nil)
 		A.Mul(mat.NewDiagDense(size, vector(size, variance)), p.K)
 		for i := range size {
 			A.Set(i, i, A.At(i, i)+p.lambda)
 		}
-		var d mat.VecDense
+		return A
+	}
+	// solved returns K(keep·α + d), where Ad = y − mean − pull·α.
+	solved := func(A mat.Matrix, mean func(i int) float64, pull, keep float64) []float64 {
+		d := mat.NewVecDense(size, nil)
 		r := vector(size, func(i int) float64 { return p.y[i] - mean(i) - pull*p.alpha[i] })
-		_ = d.SolveVec(A, mat.NewVecDense(size, r)) // every eigenvalue of A is at least λ
+		_ = d.SolveVec(A, mat.NewVecDense(size, r)) // only a mistake's A can be singular, and then it matches no answer
 		return rkhs.Apply(p.K, vector(size, func(i int) float64 { return keep*p.alpha[i] + d.AtVec(i) }))
 	}
+	step := func(mean, variance func(i int) float64, pull, keep float64) []float64 {
+		return solved(system(variance), mean, pull, keep)
+	}
+	var everywhere mat.Dense
+	everywhere.Apply(func(i, _ int, k float64) float64 { return variance(i)*k + p.lambda }, p.K)
 	poisson := func(i int) float64 { return math.Exp(f[i]) }
 	oneMean, oneVariance := func(i int) float64 { return prob[i] }, func(i int) float64 { return variance(i) / n[i] }
 	return p.lend(func(K *mat.SymDense, y, alpha []float64) error {
@@ -143,6 +155,8 @@ func tryBinomial(answer binomialFunc, p problem, n []float64) error {
 			check.If(step(poisson, poisson, p.lambda, 1), "this is the Poisson step: the mean is now np, with p = 1/(1 + exp(−f))"),
 			check.If(step(oneMean, oneVariance, p.lambda, 1), "the numbers of trials n are missing from the mean and the variance"),
 			check.If(step(mean, oneVariance, p.lambda, 1), "the numbers of trials n are missing from V"),
+			check.If(solved(system(variance).T(), mean, p.lambda, 1), "this is KV, not VK: the variance of count i multiplies row i of K"),
+			check.If(solved(&everywhere, mean, p.lambda, 1), "λ is added to every entry, and λI adds it only on the diagonal"),
 			check.If(step(mean, variance, 0, 1), "the term −λα is missing from the right-hand side")))
 	})
 }

@@ -42,6 +42,7 @@ var PoissonObjective = check.Exercise[objectiveFunc]{
 		gain := func(f []float64) float64 {
 			return rkhs.LogLikelihood(p.y, f) - rkhs.LogLikelihood(p.y, make([]float64, n))
 		}
+		mu := rkhs.Means(p.K, p.alpha)
 		fit, norm2, half := gain(f), floats.Dot(p.alpha, f), p.lambda/2
 		return p.lend(func(K *mat.SymDense, y, alpha []float64) error {
 			got := answer(K, y, alpha, p.lambda) - answer(K, y, make([]float64, n), p.lambda)
@@ -50,7 +51,8 @@ var PoissonObjective = check.Exercise[objectiveFunc]{
 				check.If(fit-half*floats.Dot(alpha, alpha), "this penalises the Euclidean norm of the weights, αᵀα: the RKHS norm is αᵀKα"),
 				check.If(fit-2*half*norm2, "the penalty is twice too large: it is λ/2 times the squared norm"),
 				check.If(fit+half*norm2, "the penalty is added, and should be subtracted"),
-				check.If(fit, "the penalty is missing"),
+				check.If(fit, "the penalty is missing. If you wrote 1/2, Go made it 0: write 0.5"),
+				check.If(floats.Dot(p.y, mu)-floats.Sum(p.y)-floats.Sum(mu)+float64(n)-half*norm2, "each count multiplies the log mean fᵢ, not the mean"),
 				check.If(half*norm2-fit, "this is −J: the objective is the one that is maximised"),
 				check.If(floats.Dot(p.y, f)-half*norm2, "the term −μᵢ of the Poisson log probability is missing"),
 				check.If(gain(p.alpha)-half*norm2, "the log means are Kα, not α"))
@@ -114,12 +116,14 @@ func tryHessian(answer hessianFunc, p problem) error {
 		return &H
 	}
 	shifted := func(mu float64) float64 { return mu + p.lambda }
-	var oneSided mat.Dense
+	var oneSided, entrywise mat.Dense
+	entrywise.Apply(func(i, j int, h float64) float64 { return h - p.lambda*p.K.At(i, j)*p.K.At(i, j) }, rkhs.Hessian(p.K, p.alpha, 0))
 	oneSided.Mul(mat.NewDiagDense(n, vector(n, func(i int) float64 { return -shifted(mu[i]) })), p.K)
 	return p.lend(func(K *mat.SymDense, _, alpha []float64) error {
 		call := fmt.Sprintf("With K = %.3g, α = %v, λ = %v, EuclideanHessian", check.Rows(p.K), p.alpha, p.lambda)
 		return check.Matrix(call, answer(K, alpha, p.lambda), sandwich(-1, shifted), tol,
 			check.If[mat.Matrix](rkhs.Hessian(p.K, p.alpha, p.lambda), "this is the Hessian with the RKHS norm: here the penalty is (λ/2)αᵀKKα"),
+			check.If[mat.Matrix](&entrywise, "KK is a matrix product, and you squared each entry of K"),
 			check.If(sandwich(1, shifted), "the sign is wrong: the objective is concave, so its Hessian has a negative diagonal"),
 			check.If[mat.Matrix](&oneSided, "the outer K is missing: a Hessian must be symmetric"),
 			check.If(sandwich(-1, func(mu float64) float64 { return mu }), "the penalty's term is missing"),

@@ -129,6 +129,7 @@ func compareLogQ(rng *rand.Rand, f logQFunc, m []float64) error {
 	call := fmt.Sprintf("ScaledLogQ(%g, %v, %v, %v, %v), less its value when x, score and y are zero,", tau, m, x, score, y)
 	return in.Or(check.Number(call, got, logQ(1, 1, 1), tolerance,
 		check.If(2*logQ(1, 1, 1), "log q has 2τ where it needs 4τ: a Gaussian divides by twice its variance"),
+		check.If(logQ(1, 1, 2)/(2*tau), "the variance 2τmᵢ is used as a standard deviation: take its root, or do not square it"),
 		check.If(-logQ(1, 1, 1), "the sign is wrong: log q falls as y moves away from the mean"),
 		check.If(logQ(-1, 1, 1), "the drift has the wrong sign: subtract the whole mean from y"),
 		check.If(logQ(0, 1, 1), "the drift is missing from the mean"),

@@ -15,6 +15,7 @@ type terms struct {
 	forth, back  float64 // log q(x, y) and log q(y, x), without their constant
 	staleBack    float64 // back, with the score at x for the score at y
 	flipped      float64 // back − forth, with the drift's sign wrong in both
+	last         float64 // back − forth, in the last coordinate alone
 }
 
 func termsOf(p density, tau float64, x, y []float64) terms {
@@ -24,6 +25,7 @@ func termsOf(p density, tau float64, x, y []float64) terms {
 		d := y[i] - x[i]
 		t.forth -= sq(d-tau*sx[i]) / (4 * tau)
 		t.back -= sq(d+tau*sy[i]) / (4 * tau)
+		t.last = (sq(d-tau*sx[i]) - sq(d+tau*sy[i])) / (4 * tau)
 		t.staleBack -= sq(d+tau*sx[i]) / (4 * tau)
 		t.flipped += (sq(d+tau*sx[i]) - sq(d-tau*sy[i])) / (4 * tau)
 	}
@@ -49,6 +51,8 @@ var wrongRatios = []struct {
 		"the drift has the wrong sign inside q: subtract the whole mean, x + τ·score(x)"},
 	{func(t terms) float64 { return t.logPy/t.logPx + t.back - t.forth },
 		"this is a quotient of logs: the log of p(y)/p(x) is their difference"},
+	{func(t terms) float64 { return t.logPy - t.logPx + t.last },
+		"log q counts only the last coordinate: add up the terms with +="},
 	{func(t terms) float64 { return -t.logRatio() },
 		"the ratio is upside down: p(y) q(y, x) goes on top"},
 }
@@ -85,6 +89,7 @@ func compareRatio(f func(nu, tau, x, y float64) float64, nu, tau, x, y float64) 
 		check.If(min(0, want), "return the log ratio itself, before any minimum is taken"),
 		check.If(math.Exp(want), "this is the ratio: return its log"),
 		check.If(min(1, math.Exp(want)), "this is α: return the log ratio, before any minimum is taken"),
+		check.If(t.logPy-t.logPx+tau*tau*(t.back-t.forth), "x/4*tau multiplies by τ: write x/(4*tau)"),
 		check.If(want-t.back-math.Abs(x-y-tau*p.Score(y))/(4*tau), "the reverse proposal lacks its square"),
 	}
 	for _, m := range wrongRatios {

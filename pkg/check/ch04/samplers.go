@@ -154,6 +154,17 @@ var MALAChain = check.Exercise[chainFunc]{
 	},
 }
 
+// driftsBy reports whether the proposed jumps are one fixed drift plus Langevin noise.
+func driftsBy(drift, tau float64, moves []move) bool {
+	jumps := make([]float64, len(moves))
+	for i, m := range moves {
+		jumps[i] = m.proposed[0] - m.from[0]
+	}
+	mean, sd := stat.MeanStdDev(jumps, nil)
+	want, n := math.Sqrt(2*tau), float64(len(jumps))
+	return near(mean, drift, want/math.Sqrt(n)) && near(sd, want, want/math.Sqrt(2*n))
+}
+
 // watchChain tests every step of one chain, and returns the number of calls of
 // logP or of score, whichever is greater. The states are correlated, but each
 // step's noise and verdict are fresh, and only those are tested.
@@ -187,6 +198,10 @@ func watchChain(rng *rand.Rand, f chainFunc) (calls int, err error) {
 	}
 	line := onTheLine{p}
 	if err := checkProposals(line, tau, moves); err != nil {
+		if driftsBy(tau*p.Score(moves[0].from[0]), tau, moves) {
+			return 0, check.Diagnosis("every step drifts by the score at the start: when y is accepted, keep its score too",
+				"The mean jump was τ times the score at %g, wherever the chain was", moves[0].from[0])
+		}
 		if len(fresh) > watched/10 && checkProposals(line, tau, fresh) == nil {
 			return 0, check.Diagnosis("after a rejection, the next step drifts by the score of the rejected point",
 				"The proposals that follow an acceptance are right, and the others are not")
