@@ -130,6 +130,10 @@ def mark() -> None:
     with (WORK / "marks" / "marks.csv").open(encoding="utf-8-sig") as file:
         full, blank = csv.DictReader(file)
     assert full["code"] == full["code_max"] != "0" and blank["code"] == "0"
+    demo = WORK / "demo"
+    crib("sample-class", demo, "--students=5")
+    crib("mark", demo / "submissions.zip", "--out", demo / "marks")
+    assert (demo / "marks" / "marks.csv").read_text().count(",partial,") == 5
 
 
 def serve() -> None:

@@ -82,9 +82,9 @@ func TestCopiedBinaryWithTheUsersJupyter(t *testing.T) {
 	jupyter := regexp.MustCompile(`Jupyter +(.*)`).FindStringSubmatch(prepared.run("doctor"))[1]
 
 	s := newStudent(t)
-	s.shell(`mkdir bin cache; cp "$1" bin/; ln -s "$CRIB_CACHE/tools" cache/tools`, builtCrib)
+	s.shell(`mkdir bin "Zoë's cache"; cp "$1" bin/; ln -s "$CRIB_CACHE/tools" "Zoë's cache/"`, builtCrib)
 	s.crib = filepath.Join(s.home, "bin", "crib")
-	s.set("CRIB_CACHE", filepath.Join(s.home, "cache"))
+	s.set("CRIB_CACHE", filepath.Join(s.home, "Zoë's cache"))
 	s.set("PATH", filepath.Dir(jupyter)+":"+os.Getenv("PATH"))
 	s.run("init", awkward)
 	s.dir = filepath.Join(s.home, awkward, "exercises")

@@ -77,7 +77,7 @@ type student struct {
 }
 
 func newStudent(t *testing.T) *student {
-	home := filepath.Join(t.TempDir(), awkward)
+	home := filepath.Join(t.TempDir(), "Zoë, at home")
 	succeed(t, os.Mkdir(home, 0o777))
 	s := &student{t: t, crib: builtCrib, home: home, dir: home}
 	goNames := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB"}

@@ -3,9 +3,11 @@ package env
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Conda returns a folder of the cache that holds the given packages from
@@ -27,6 +29,9 @@ func Conda(ctx context.Context, name string, packages []string, progress io.Writ
 
 // createConda installs packages from conda-forge into dir, and leaves nothing elsewhere.
 func createConda(ctx context.Context, installer, dir string, packages []string) error {
+	if strings.ContainsAny(dir, `'"`) {
+		return fmt.Errorf("%s's Python cannot live in a path that has a quotation mark: set CRIB_CACHE to another folder", installer)
+	}
 	downloads := dir + "-downloads"
 	if err := os.RemoveAll(downloads); err != nil { // an interrupted download may be cut short
 		return err

@@ -93,6 +93,12 @@ func (e *Env) Trust(ctx context.Context, paths ...string) error {
 	if len(paths) == 0 {
 		return nil
 	}
+	// Two first runs would each make a key, and sign with one that the other replaces.
+	unlock, err := lock(ctx, filepath.Join(e.home, "trust.lock"), io.Discard)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	return run(e.Jupyter(ctx, append([]string{"trust", "--"}, paths...)...))
 }
 

@@ -27,7 +27,12 @@ func prepareJupyter(ctx context.Context, cache string, progress io.Writer) (stri
 	err := once(ctx, dir, progress, func() error {
 		var failures []error
 		for _, installer := range installers() {
-			err := step(progress, "Installing JupyterLab with "+installer, func() error { return installJupyter(ctx, installer, dir) })
+			err := step(progress, "Installing JupyterLab with "+installer, func() error {
+				if err := installJupyter(ctx, installer, dir); err != nil {
+					return err
+				}
+				return run(command(ctx, filepath.Join(dir, "bin", "jupyter"), "lab", "--version"))
+			})
 			if err == nil || ctx.Err() != nil {
 				return err
 			}
