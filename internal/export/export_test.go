@@ -8,7 +8,7 @@ import (
 	"github.com/cribbook/crib/internal/gradebook"
 )
 
-var chapter = &course.Chapter{Name: "01-weights", Title: "Weights"}
+var chapter = &course.Chapter{Name: "01-weights"}
 
 // marked is a row out of 60 for code and 100 for writing.
 func marked(student string, code, written float64) gradebook.Row {
@@ -56,6 +56,7 @@ func TestOnlyTheMarksChange(t *testing.T) {
 		"code, out of 3":     {head + "Points Possible,,,20\nA,7,S,«→2»\n", Options{Part: "code", OutOf: 3}},
 		"overwrite, bar EX":  {head + "A,7,S,«3→100»\nB,8,S,ex\n", Options{Overwrite: true}},
 		"Moodle":             {file: worksheet + "Participant 7,A,Submitted,«→62.5»,100.00,Yes,-,\"two\r\nlines, \"\"quoted\"\"\"\nParticipant 8,B,,«→100»,100.00,Yes,-,\n"},
+		"a maximum missing":  {file: worksheet + "Participant 7,A,,«→12.5»,,Yes\nParticipant 8,B,,«→20»,20,Yes\nTotal,,,,40\n"},
 		"Moodle, translated": {file: "Kurs 1\nID;Name;Matrikel;Gruppe;Bewertung;Bestwertung;Änderbar;Zuletzt\nTeilnehmer/in7;A;8;;«→12,5»;20,00;Ja;-\nTeilnehmer/in8;B;7;;20,00;20,00;Ja;-\n"},
 	} {
 		var before, after string
@@ -105,7 +106,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		head + "A,7,S,\n\"B,8,S,\n":              "line 3",
 		head + "Points Possible,,,1.000\nA,7,S,": "--out-of",
 		head + "Points Possible,,,0\nA,7,S,":     "--out-of",
-		"Identifier,Grade,Scale\nParticipant 7,,\"Fail\nPass\"\n": "on a scale",
+		"Identifier,Grade,Maximum Grade\nParticipant 7,,10\nParticipant 8,,20\n": "line 3 gives the maximum",
+		"Identifier,Grade,Scale\nParticipant 7,,\"Fail\nPass\"\n":                "on a scale",
 	} {
 		if _, _, err := fill(file, class, Options{}); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("%q gave %v, which should say %q", file, err, words)

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -54,7 +55,7 @@ func recognise(data []byte) (*sheet, error) {
 		return s, nil
 	}
 	return nil, errors.Join(errors.New("this is neither a Canvas gradebook (with columns Student and ID) nor a Moodle grading worksheet "+
-		"(whose rows start like \"Participant 42\")"), damage)
+		"(whose rows start like \"Participant 42\"), with its columns as they were downloaded"), damage)
 }
 
 func findHeader(t *table) *sheet {
@@ -115,7 +116,10 @@ func (s *sheet) column(name string, ch *course.Chapter) (int, error) {
 	case s.product == canvas:
 		if found = where(open, assignment.MatchString); len(found) > 1 {
 			open = found
-			found = where(open, func(h string) bool { return strings.Contains(h, fold(ch.Name)) || strings.Contains(h, fold(ch.Title)) })
+			words := strings.NewReplacer("-", " ").Replace
+			found = where(open, func(h string) bool {
+				return strings.Contains(words(h), words(strings.TrimLeft(ch.Name, "0123456789-")))
+			})
 		}
 	default:
 		if found = where(open, func(h string) bool { return h == "grade" }); len(found) == 0 {
@@ -149,17 +153,27 @@ func (s *sheet) looksLikeGrade(column int) bool {
 
 // maximum returns the cell that says what a column is out of, or "".
 func (s *sheet) maximum(column int) (string, error) {
-	switch named := s.header.find("maximum grade"); {
-	case s.product == canvas || len(s.students) == 0:
+	at := s.header.find("maximum grade")
+	switch {
+	case s.product == canvas:
 		return s.points.text(column), nil
-	case named >= 0:
-		return s.students[0].text(named), nil
+	case at >= 0:
 	case s.header.find("scale") >= 0:
 		return "", errors.New("this assignment is graded on a scale: set its grade type to Point, and download the worksheet again")
 	case s.header.find("grade") >= 0:
 		return "", nil
+	default:
+		at = column + 1
 	}
-	return s.students[0].text(column + 1), nil
+	var maximum string
+	for _, r := range s.students {
+		if text := r.text(at); text != "" && participant.MatchString(r.text(s.id)) {
+			if maximum = cmp.Or(maximum, text); key(text) != key(maximum) {
+				return "", fmt.Errorf("line %d gives the maximum as %q, and the lines above it as %q", r.line, text, maximum)
+			}
+		}
+	}
+	return maximum, nil
 }
 
 var wholeNumber = regexp.MustCompile(`^'?0*(\d+)(?:[.,]0{1,2})?$`)
