@@ -23,12 +23,22 @@ var feedbackPage = template.Must(template.New("").Funcs(template.FuncMap{
 	"number": Number, "course": markup.Course, "student": markup.Student,
 }).Parse(feedbackSource))
 
+// letterStyles turns \mathbb and \mathcal capitals into Unicode's own, since Chromium ignores
+// mathvariant. Those that Unicode had already are not in their alphabet's block.
+const letterStyles = `
+for (const [variant, a, older] of [["double-struck", 0x1D538, "ℂℍℕℙℚℝℤ"], ["script", 0x1D49C, "ℬℰℱℋℐℒℳℛ"]]) {
+  for (const e of document.querySelectorAll("[mathvariant=" + variant + "]")) {
+    e.textContent = e.textContent.replace(/[A-Z]/g, (c) =>
+      [...older].find((o) => o.normalize("NFKC") === c) ?? String.fromCodePoint(a + c.charCodeAt(0) - 65));
+  }
+}`
+
 // typesetter is the one script that a feedback page may run, with its hash.
 // It writes MathML, so that the page needs no fonts.
 var typesetter = sync.OnceValues(func() (script, hash string) {
 	katex, _ := fs.ReadFile(markup.Assets, "katex/katex.min.js") // both are embedded
 	math, _ := fs.ReadFile(markup.Assets, "math.js")
-	script = string(katex) + "\n" + string(math) + `typeset(document, "mathml");`
+	script = string(katex) + "\n" + string(math) + `typeset(document, "mathml");` + letterStyles
 	sum := sha256.Sum256([]byte(script))
 	return script, base64.StdEncoding.EncodeToString(sum[:])
 })
