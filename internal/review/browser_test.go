@@ -63,6 +63,11 @@ func (f folder) holds(name, words string) {
 
 func TestMarkingAClassFromTheKeyboard(t *testing.T) {
 	f := newFolder(t, 5)
+	flagged := must(f.Entry(key(5)))
+	flagged.Flags = []string{"01-q1a-ii, 01-q1b: no answer cell was found"}
+	if err := f.Put(flagged); err != nil {
+		t.Fatal(err)
+	}
 	address, _ := f.serve()
 	p := open(t, address)
 
@@ -73,7 +78,8 @@ func TestMarkingAClassFromTheKeyboard(t *testing.T) {
 	f.expect(question, "20 Say why: f0.", "10 Say why: f0.", "12.5", "0", "30")
 
 	p.enter("b")
-	p.shows("#toast", "Gave 0 to 20 blank answers")
+	p.shows("#toast", "Gave 0 to 18 blank answers")
+	f.expect("01-q1b", "0", "0", "0", "0", "")
 	f.holds(gradebook.TableFile, "student-003,"+chapter+",marked,0,60,12.5,100,12.5")
 	f.holds(gradebook.FeedbackPath("student-002"), "Say why: f0.")
 	p.enter("u")
@@ -164,7 +170,7 @@ func TestAnAnswerStaysInert(t *testing.T) {
 	const pixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 	f := newFolder(t, 0)
 	f.put(1, gradebook.Answer{
-		Text: `$x^2$ $\frac{1$ <script>window.ran = 1</script> <img src=x onerror="window.ran = 1"> [a](javascript:ran=1) ` +
+		Text: `$\mathbb{E} x \in \mathbb{R}$ $\frac{1$ <script>window.ran = 1</script> <img src=x onerror="window.ran = 1"> [a](javascript:ran=1) ` +
 			`![b](https://outside.invalid/b.png) $\href{https://outside.invalid}{c}$ ![d](attachment:d.png)`,
 		Attachments: markup.Attachments{"d.png": {"image/png": pixel}},
 	})
@@ -186,6 +192,7 @@ func TestAnAnswerStaysInert(t *testing.T) {
 	f.holds(gradebook.FeedbackPath("student-001"), "frac")
 	p.Open("file://" + filepath.Join(f.Dir, gradebook.FeedbackPath("student-001")))
 	inspect(".answer")
+	p.shows(".answer math", "𝔼x∈ℝ")
 	if outside := p.OutsideRequests(); len(outside) > 0 {
 		t.Errorf("the pages asked for %q", outside)
 	}

@@ -46,6 +46,7 @@ type line struct {
 type student struct {
 	ID      string                        `json:"id"`
 	Name    string                        `json:"name"`
+	File    string                        `json:"file"`
 	Shuffle string                        `json:"shuffle"` // sorts the class while names are hidden
 	Flags   []string                      `json:"flags"`
 	Answers map[string]gradebook.Standing `json:"answers"`
@@ -80,7 +81,7 @@ func (s *Server) class(r *http.Request) (any, error) {
 	c.Questions = items(s.book.Chapter(c.Chapter))
 	for _, row := range rows {
 		shuffle := fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, s.book.Seed, row.Student)))
-		one := student{row.Student, row.Name, shuffle, append([]string{}, row.Flags...), row.Answers}
+		one := student{row.Student, row.Name, row.File, shuffle, append([]string{}, row.Flags...), row.Answers}
 		switch {
 		case row.Chapter != c.Chapter && row.Chapter != "":
 		case row.Status == gradebook.Unreadable:

@@ -33,7 +33,9 @@ func Listen(book *gradebook.Book, ip string, port int, log io.Writer) (*Server, 
 	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &last) != nil || last.Token == "" {
 		last = address{Format: gradebook.Format, Token: rand.Text()}
 	}
-	listen := func(port int) (net.Listener, error) { return net.Listen("tcp", net.JoinHostPort(ip, strconv.Itoa(port))) }
+	listen := func(port int) (net.Listener, error) {
+		return net.Listen("tcp", net.JoinHostPort(ip, strconv.Itoa(port)))
+	}
 	listener, err := listen(cmp.Or(port, last.Port))
 	if err != nil && port == 0 {
 		// Whatever holds the old port may have been sent the old token.

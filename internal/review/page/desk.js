@@ -17,8 +17,12 @@ export const desk = {
 const history = []; // steps to undo, each a list of a cell and its mark before
 
 export const cells = (question = desk.question) => desk.order.map((s) => s.cells[question.id]);
-export const flagsOf = (cell) => cell.student.flags.filter((f) => f.startsWith(cell.question.id + ": "));
-export const blanks = () => store.questions.filter((q) => !q.code).flatMap((q) => cells(q)).filter((c) => c.blank && c.mark.points === null);
+// A flag reads "where: what", and where may list several answers.
+export const flagsOf = (cell) => cell.student.flags.filter((f) => f.split(": ")[0].split(", ").includes(cell.question.id));
+// A flag may mean that the writing is somewhere else in the notebook, so such a blank is left for a look.
+export const doubtful = (cell) => flagsOf(cell).length > 0 || cell.student.flags.some((f) => /under no question|too long to read/.test(f));
+export const blanks = () => store.questions.filter((q) => !q.code).flatMap((q) => cells(q))
+  .filter((c) => c.blank && c.mark.points === null && !doubtful(c));
 export const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 export function nameOf(student) {
@@ -134,7 +138,7 @@ export function reuse(line) {
 
 export function zeroBlanks() {
   const all = blanks();
-  desk.toast = all.length ? `Gave 0 to ${count(all.length, "blank answer")}.` : "No blank answer is waiting.";
+  desk.toast = all.length ? `Gave 0 to ${count(all.length, "blank answer")}.` : "No unflagged blank answer is waiting.";
   if (all.length) change(all.map((c) => [c, { points: 0, ticks: c.question.scheme.map(() => false), answer: c.digest }]));
   if (all.includes(desk.cell)) next();
 }

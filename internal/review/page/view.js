@@ -2,7 +2,7 @@
 // which has made it inert. Everything else is set as text.
 
 import { answerOf, changed, resolve, store, waiting } from "./store.js";
-import { ahead, blanks, cells, count, desk, flagsOf, go, markable, nameOf, open, reuse, shown, tick } from "./desk.js";
+import { ahead, blanks, cells, count, desk, doubtful, flagsOf, go, markable, nameOf, open, reuse, shown, tick } from "./desk.js";
 
 export const $ = (id) => document.getElementById(id);
 
@@ -100,13 +100,16 @@ function stateOf(cell) {
 
 function drawRoll() {
   const { question, cell, order } = desk;
+  $("prompt").className = question.prompt ? "" : "bare";
   part($("title"), [question], () => [rich("span", question.title)]);
   part($("prompt").lastChild, [question], () => [rich("div", question.prompt)]);
   part($("roll"), [order], () => order.map((s) => make("i", { title: nameOf(s), onclick: () => go(s.cells[desk.question.id]) })));
   const squares = [...$("roll").children];
   cells().forEach((c, i) => {
     const className = stateOf(c) + (c === cell ? " here" : "");
-    if (squares[i].className !== className) squares[i].className = className;
+    if (squares[i].className === className) return;
+    squares[i].className = className;
+    if (c === cell) squares[i].scrollIntoView({ block: "nearest" });
   });
   part($("who"), [order], () => order.map((s) => new Option(nameOf(s))));
   $("who").selectedIndex = cell ? cell.student.number - 1 : -1;
@@ -126,12 +129,14 @@ function drawAnswer() {
     const general = cell.student.flags.filter((f) => f.startsWith("notebook: ")).map((f) => (desk.hidden ? "notebook: flagged; show names to read why" : f));
     return [...new Set([...flagsOf(cell), ...general])].map((f) => make("p", { className: "note" }, "⚑ " + f.replace(cell.question.id + ": ", "")));
   });
-  part($("answer"), [cell, answer, done, !answer && store.failure], () => {
+  part($("answer"), [cell, answer, done, desk.hidden, !answer && store.failure], () => {
     $("given").scrollTop = 0;
     if (done) return aside("Every answer in this chapter is marked. To hand the marks back, run crib export.");
     if (!cell) return aside("Every answer to this question is marked. Press Enter for the next question.");
     if (!answer) return aside(store.failure ? "This answer could not be loaded." : "Loading…");
-    return [...(cell.blank ? aside("No answer.") : [rich("div", answer.html)]), ...(answer.result ? verdicts(answer.result) : [])];
+    const where = desk.hidden ? "the notebook" : cell.student.file;
+    const blank = doubtful(cell) ? `No answer was found. Look in ${where} before you give 0.` : "No answer.";
+    return [...(cell.blank ? aside(blank) : [rich("div", answer.html)]), ...(answer.result ? verdicts(answer.result) : [])];
   });
   if (answer) [...ahead().slice(0, 3), cells()[cell.student.number]].filter(Boolean).forEach(answerOf);
 }
