@@ -175,19 +175,19 @@ func scientific(v float64, decimals int) string {
 	return strings.TrimPrefix(mantissa+"×10"+superscripts.Replace(strconv.Itoa(e)), "1×")
 }
 
-// style makes one of gonum's axes look like a, with about n ticks.
+// style makes one of gonum's axes look like a, with about n ticks. It is given
+// warped values, since on its own log scale gonum leaves room for the label in the wrong place.
 func (a *axis) style(to *plot.Axis, n int) {
-	to.Min, to.Max = a.lo, a.hi
-	if a.log {
-		to.Scale = plot.LogScale{}
-	}
+	to.Min, to.Max = a.warp(a.lo), a.warp(a.hi)
 	to.Padding = 0
 	to.Color, to.Width = axisInk, 0.75
 	to.Label.Text, to.Label.Padding = legible(a.label), 4
 	to.Label.TextStyle = textStyle(labelSize, ink, text.XCenter, to.Label.TextStyle.YAlign)
 	to.Tick.Label = textStyle(tickSize, axisInk, to.Tick.Label.XAlign, to.Tick.Label.YAlign)
 	to.Tick.Color, to.Tick.Width, to.Tick.Length = axisInk, 0.75, 3
-	to.Tick.Marker = plot.ConstantTicks(a.ticks(n))
+	to.Tick.Marker = plot.ConstantTicks(Map(a.ticks(n), func(t plot.Tick) plot.Tick {
+		return plot.Tick{Value: a.warp(t.Value), Label: t.Label}
+	}))
 }
 
 // spaceNames keeps the names along a horizontal axis from running into each other. It

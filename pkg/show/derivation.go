@@ -72,12 +72,16 @@ func Derivation(report derive.Report) {
 }
 
 func counterexample(f *derive.Counterexample) string {
-	text := "for             " + f.Instance + "\nthe line above  " + f.Above + "\nthis line       " + f.Here
+	lines := []string{"for             " + f.Instance, "the line above  " + f.Above, "this line       " + f.Here}
 	if f.Note != "" {
-		text += "\n(" + f.Note + ")"
+		lines = append(lines, "where           "+f.Note)
+	}
+	text := ""
+	for _, line := range lines {
+		text += `<div style="padding-left:16ch;text-indent:-16ch">` + html.EscapeString(line) + `</div>`
 	}
 	return fmt.Sprintf(`<div class="%s" style="margin:2px 0 6px 46px;padding:6px 10px;background-color:rgba(213,94,0,0.1)">`+
-		`<b>Counterexample</b><div style="%s">%s</div></div>`, noMath, verbatim, html.EscapeString(text))
+		`<b>Counterexample</b><div style="%s">%s</div></div>`, noMath, verbatim, text)
 }
 
 // card returns HTML in a box with a coloured edge.

@@ -198,3 +198,21 @@ func TestSliderShowsItsFirstFrameWithoutScripts(t *testing.T) {
 		t.Error("two runs give different output")
 	}
 }
+
+func TestALogarithmicAxisFillsItsPanel(t *testing.T) {
+	height := func(p *Plot) int {
+		img, _ := drawn(t, p.Line("", nil, []float64{1e-12, 1}))
+		return extent(img, colours[Blue]).Dy()
+	}
+	const label = "a label as long as most are"
+	if even, log := height(NewPlot("", "", label)), height(NewPlot("", "", label).LogY()); log < even-10 {
+		t.Errorf("a line is %d pixels high on a logarithmic axis, and %d on an even one", log, even)
+	}
+}
+
+func TestNetworkPutsHiddenUnitsAbove(t *testing.T) {
+	img, _ := drawn(t, NewPlot("", "", "").Network(2, mat.NewSymDense(3, []float64{0, 0, 1, 0, 0, 1, 1, 1, 0})))
+	if visible, hidden := extent(img, colours[Blue]), extent(img, colours[Orange]); hidden.Empty() || hidden.Max.Y > visible.Min.Y || visible.Dx() < 3*hidden.Dx() {
+		t.Errorf("two visible units fill %v, and one hidden unit %v", visible, hidden)
+	}
+}

@@ -176,10 +176,12 @@ func (c *canvas) grid(frame *plot.Plot) {
 	style := draw.LineStyle{Color: gridInk, Width: 0.75}
 	if c.x.names == nil {
 		for _, t := range frame.X.Tick.Marker.Ticks(c.x.lo, c.x.hi) {
-			c.polyline(style, []float64{t.Value, t.Value}, []float64{c.y.lo, c.y.hi})
+			x := c.x.unwarp(t.Value)
+			c.polyline(style, []float64{x, x}, []float64{c.y.lo, c.y.hi})
 		}
 	}
 	for _, t := range frame.Y.Tick.Marker.Ticks(c.y.lo, c.y.hi) {
-		c.polyline(style, []float64{c.x.lo, c.x.hi}, []float64{t.Value, t.Value})
+		y := c.y.unwarp(t.Value)
+		c.polyline(style, []float64{c.x.lo, c.x.hi}, []float64{y, y})
 	}
 }
