@@ -37,7 +37,10 @@ func TestOnlyThePageMayCall(t *testing.T) {
 		}
 		r := must(http.NewRequestWithContext(t.Context(), method, base+c.path, strings.NewReader(c.body)))
 		r.Host, r.Header = cmp.Or(c.host, r.Host), http.Header{"Authorization": {"Bearer " + c.token}, "Origin": {c.origin}}
-		response := must(http.DefaultClient.Do(r))
+		response, err := http.DefaultClient.Do(r)
+		if err != nil {
+			t.Fatal(err)
+		}
 		body := string(must(io.ReadAll(response.Body)))
 		response.Body.Close()
 		if response.StatusCode != c.status || !strings.Contains(body, c.words) || response.Header.Get("Content-Security-Policy") == "" {
