@@ -18,6 +18,8 @@ import (
 // MaxBytes is the size of the largest file to fill in.
 const MaxBytes = 50 << 20
 
+const unmarkedWriting = "written answers still wait"
+
 // Options says what to fill in, and where.
 type Options struct {
 	Chapter   *course.Chapter
@@ -33,6 +35,7 @@ type Report struct {
 	Available, OutOf           float64
 	Filled, Same               int
 	TitleAbove                 bool
+	WritingWaits               bool // some student was left out for want of written marks
 
 	Replaced, Kept, Unfinished, NoWork, NotInFile []string
 }
@@ -95,6 +98,7 @@ func Fill(data []byte, rows []gradebook.Row, o Options) ([]byte, *Report, error)
 			why = fmt.Sprintf("more than one student or row goes by %q", r.text(by))
 		}
 		if why != "" {
+			report.WritingWaits = report.WritingWaits || why == unmarkedWriting
 			if old != "" {
 				why += fmt.Sprintf("; the file's %q stays", old)
 			}
@@ -151,7 +155,7 @@ func markOf(r gradebook.Row, part string) (points, available float64, why string
 	}
 	if part != "code" {
 		if r.Written == nil {
-			return 0, 0, "written answers still wait"
+			return 0, 0, unmarkedWriting
 		}
 		points, available = points+*r.Written, available+*r.WrittenMax
 	}
@@ -204,4 +208,7 @@ func (r *Report) Print(out io.Writer) {
 	list("Not filled in", r.Unfinished)
 	list("In the file, with no work in the marking folder", r.NoWork)
 	list("In the marking folder, but not in the file", r.NotInFile)
+	if r.WritingWaits {
+		fmt.Fprintln(out, "\nMark the written answers with crib review, or export the code marks alone with --part code.")
+	}
 }

@@ -87,6 +87,7 @@ func TestWhoeverIsLeftOutIsListed(t *testing.T) {
 	for _, words := range []string{
 		"0 filled in, 1 there already", `A (1): the file has "EX"`, `B (2): the file has "5", and Crib has 2`, "C (3): written answers still wait",
 		"D (4): an answer has changed", "E (5): unreadable: cut short", "marking folder (1):\n  line 7, G  (7)", "not in the file (1):\n  6", "J (9): more than one",
+		"with crib review",
 	} {
 		if !strings.Contains(report, words) {
 			t.Errorf("%q is missing from:\n%s", words, report)
