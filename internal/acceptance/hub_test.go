@@ -17,20 +17,12 @@ import (
 
 // installHub returns the bin folder of a JupyterHub, which it keeps in Crib's cache for the next run.
 func installHub(t *testing.T) string {
-	dir := filepath.Join(must(env.CacheDir()), "test-hub")
-	mark := filepath.Join(dir, ".complete")
-	if _, err := os.Stat(mark); err != nil {
-		if _, err := exec.LookPath("micromamba"); err != nil {
-			browsertest.Skip(t, "the test installs JupyterHub with micromamba, which is not on the PATH")
-		}
-		succeed(t, os.RemoveAll(dir))
-		out, err := exec.Command("micromamba", "create", "--yes", "--quiet", "--prefix", dir, "--override-channels", "--channel", "conda-forge",
-			"python=3.13", "jupyterhub-base=5", "configurable-http-proxy", "jupyterlab=4", "nbconvert-core=7").CombinedOutput()
-		if err != nil {
-			t.Fatalf("%v\n%s", err, out)
-		}
-		succeed(t, os.WriteFile(mark, nil, 0o666))
+	if _, err := exec.LookPath("micromamba"); err != nil {
+		browsertest.Skip(t, "the test installs JupyterHub with micromamba, which is not on the PATH")
 	}
+	packages := []string{"python=3.13", "jupyterhub-base=5", "configurable-http-proxy", "jupyterlab=4", "nbconvert-core=7"}
+	dir, err := env.Conda(t.Context(), "hub-packages", packages, t.Output())
+	succeed(t, err)
 	return filepath.Join(dir, "bin")
 }
 

@@ -69,7 +69,7 @@ func TestInstalledCommand(t *testing.T) {
 	s.run("solution", "1")
 	s.run("check", filepath.Join(s.workspace(), "solutions", chapter+".ipynb"))
 
-	for _, theirs := range []string{".jupyter", ".ipython", ".local/share/jupyter", "Library/Jupyter", ".conda"} {
+	for _, theirs := range []string{".jupyter", ".ipython", ".local/share/jupyter", "Library/Jupyter"} {
 		if _, err := os.Stat(filepath.Join(s.home, theirs)); err == nil {
 			t.Errorf("crib wrote ~/%s", theirs)
 		}

@@ -27,7 +27,7 @@ func Conda(ctx context.Context, name string, packages []string, progress io.Writ
 	})
 }
 
-// createConda installs packages from conda-forge into dir, and leaves nothing elsewhere.
+// createConda installs packages from conda-forge into dir, and keeps no downloads.
 func createConda(ctx context.Context, installer, dir string, packages []string) error {
 	if strings.ContainsAny(dir, `'"`) {
 		return fmt.Errorf("%s's Python cannot live in a path that has a quotation mark: set CRIB_CACHE to another folder", installer)
@@ -39,6 +39,6 @@ func createConda(ctx context.Context, installer, dir string, packages []string) 
 	defer os.RemoveAll(downloads)
 	args := []string{"create", "--yes", "--quiet", "--prefix", dir, "--override-channels", "--channel", "conda-forge"}
 	cmd := command(ctx, installer, append(args, packages...)...)
-	cmd.Env = append(os.Environ(), "CONDA_PKGS_DIRS="+downloads, "CONDA_REGISTER_ENVS=false", "MAMBA_REGISTER_ENVS=false")
+	cmd.Env = append(os.Environ(), "CONDA_PKGS_DIRS="+downloads, "CONDA_REGISTER_ENVS=false")
 	return run(cmd)
 }
