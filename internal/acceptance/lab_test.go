@@ -75,7 +75,7 @@ func TestLabInABrowser(t *testing.T) {
 
 // screenshot saves the README's picture: a checked derivation, with a figure below it.
 func (l lab) screenshot(path string) {
-	l.Do(chromedp.EmulateViewport(1200, 975, chromedp.EmulateScale(1.5)))
+	l.Do(chromedp.EmulateViewport(1200, 995, chromedp.EmulateScale(1.5)))
 	l.do(`const cells = nb.content.widgets;
 		const shows = (c, text) => c.model.type == 'code' && JSON.stringify(c.model.outputs.toJSON()).includes(text);
 		let last, best;
@@ -83,13 +83,12 @@ func (l lab) screenshot(path string) {
 			if (shows(c, 'crib-holds')) last = i;
 			if (shows(c, '<img') && last && (!best || i - last < best[1] - best[0])) best = [last, i];
 		});
-		nb.content.deselectAll();
-		window.top_ = cells[best[0]];
+		window.derivation = cells[best[0]];
 		for (const c of cells) if (c.model.type == 'code') c.inputHidden = true;
-		await nb.content.scrollToCell(top_, 'start')`)
-	l.Wait(`top_.node.querySelector('mjx-container')`)
+		await nb.content.scrollToCell(derivation, 'start')`)
+	l.Wait(`derivation.node.querySelector('mjx-container')`)
 	time.Sleep(3 * time.Second) // for the cells around it to be drawn
-	l.do(`top_.node.scrollIntoView()`)
+	l.do(`nb.content.deselectAll(); derivation.node.scrollIntoView()`)
 	time.Sleep(time.Second)
 	l.Screenshot(path)
 }

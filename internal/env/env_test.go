@@ -49,30 +49,3 @@ func TestKernelIgnoresTheUsersGoSettings(t *testing.T) {
 		t.Error("the kernel's temporary folder is still there")
 	}
 }
-
-// BenchmarkPlotCell compares Crib's kernel with GoNB as it comes, on a cell that draws a plot.
-func BenchmarkPlotCell(b *testing.B) {
-	module := must(filepath.Abs("../.."))
-	tuned := must(Prepare(b.Context(), module, io.Discard))
-	tools := must(prepareTools(b.Context(), tuned.cache, must(findGo(b.Context(), module)), module, io.Discard))
-	stock := *tuned
-	stock.kernel = must(store(b.TempDir(), map[string][]byte{"kernels/crib/kernel.json": fmt.Appendf(nil,
-		`{"argv": [%q, %q, "-kernel", "{connection_file}", "-go_work", %q], "display_name": "Go", "language": "go", "env": {"PATH": %q}}`,
-		tools["crib-kernel"], tools["gonb"], module, filepath.Dir(tools["gopls"])+":${PATH}")}))
-	const warmUp = 10 // cells that run while gopls is still loading
-	for name, e := range map[string]*Env{"stock": &stock, "crib": tuned} {
-		b.Run(name, func(b *testing.B) {
-			sources := []string{`import "github.com/cribbook/crib/pkg/show"`}
-			for range warmUp + b.N {
-				// A new title each time, so that no build is found in the cache.
-				sources = append(sources, fmt.Sprintf(`%%%%
-show.Figure("a sine", show.NewPlot("%d %d", "x", "y").Curve("", math.Sin, 0, 6))
-fmt.Print(time.Now().UnixNano())`, os.Getpid(), len(sources)))
-			}
-			nb := must(e.Execute(b.Context(), cells(sources...)))
-			var first, last float64
-			must(fmt.Sscan(printed(nb.Cells[warmUp])+" "+printed(nb.Cells[warmUp+b.N]), &first, &last))
-			b.ReportMetric((last-first)/float64(b.N), "ns/op")
-		})
-	}
-}
