@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 	"github.com/cribbook/crib/pkg/montecarlo"
 )
 
@@ -30,7 +31,7 @@ func evenProbs(_ *rand.Rand, K int) []float64 { return slices.Repeat([]float64{1
 func epsilonWith(drawProbs func(*rand.Rand, int) []float64) func(*rand.Rand, epsilonFunc) error {
 	return func(rng *rand.Rand, answer epsilonFunc) error {
 		return check.Repeat(trials, func(i int) error {
-			values, probs := vector(rng, size(i), 1.5, 9), drawProbs(rng, size(i))
+			values, probs := draw.Vector(rng, size(i), 1.5, 9), drawProbs(rng, size(i))
 			if i%2 == 1 {
 				floats.Scale(-1, values)
 			}
@@ -60,13 +61,13 @@ var Dev = check.Exercise[devFunc]{
 	Criteria: []check.Criterion[devFunc]{
 		{Name: "weights that add up to one", Marks: 3, Test: func(rng *rand.Rand, answer devFunc) error {
 			return check.Repeat(trials, func(i int) error {
-				w := vector(rng, size(i), -1, 1)
+				w := draw.Vector(rng, size(i), -1, 1)
 				w[0] += 1 - floats.Sum(w)
 				return devAt(rng, answer, w)
 			})
 		}},
 		{Name: "any weights", Marks: 5, Test: func(rng *rand.Rand, answer devFunc) error {
-			return check.Repeat(trials, func(i int) error { return devAt(rng, answer, vector(rng, size(i), -1, 1)) })
+			return check.Repeat(trials, func(i int) error { return devAt(rng, answer, draw.Vector(rng, size(i), -1, 1)) })
 		}},
 		{Name: "accuracy when ε is tiny", Marks: 2, Test: devKeepsDigits},
 	},
@@ -78,7 +79,7 @@ const (
 )
 
 func devAt(rng *rand.Rand, answer devFunc, w []float64) error {
-	I, eps := between(rng, 1.5, 4)*float64(1-2*rng.IntN(2)), between(rng, 0.2, 5)
+	I, eps := draw.Between(rng, 1.5, 4)*float64(1-2*rng.IntN(2)), draw.Between(rng, 0.2, 5)
 	m := montecarlo.Moments{I: I, Variance: eps * I * I}
 	want, bias, squares := montecarlo.Dev(m, w), montecarlo.Bias(m, w), floats.Dot(w, w)
 	var in check.Inputs
@@ -95,13 +96,13 @@ func devAt(rng *rand.Rand, answer devFunc, w []float64) error {
 
 func devKeepsDigits(rng *rand.Rand, answer devFunc) error {
 	return check.Repeat(trials, func(i int) error {
-		eps, N := 1e-14*between(rng, 1, 9), size(i)
+		eps, N := 1e-14*draw.Between(rng, 1, 9), size(i)
 		got, want := answer(1, eps, montecarlo.OptimalWeights(eps, N)), eps/(eps+float64(N))
 		if check.Close(got/want, 1, 1e-6) {
 			return nil
 		}
 		why := "your formula is not Dev yet: pass the other criteria first"
-		if devAt(rng, answer, vector(rng, N, -1, 1)) == nil {
+		if devAt(rng, answer, draw.Vector(rng, N, -1, 1)) == nil {
 			why = "your formula is right, but rounding ruins it: add terms that are never negative, so that nothing cancels"
 		}
 		return check.Diagnosis(why, "With I = 1, ε = %.3g and %d optimal weights it gave %.8g, and should give %.8g", eps, N, got, want)
@@ -122,7 +123,7 @@ var Shrunk = check.Exercise[shrunkFunc]{
 func shrunkWith(runs func(trial int) int) func(*rand.Rand, shrunkFunc) error {
 	return func(rng *rand.Rand, answer shrunkFunc) error {
 		return check.Repeat(trials, func(i int) error {
-			f, eps := vector(rng, runs(i), -2, 9), between(rng, 0.2, 5)
+			f, eps := draw.Vector(rng, runs(i), -2, 9), draw.Between(rng, 0.2, 5)
 			N, sum := float64(len(f)), floats.Sum(f)
 			var in check.Inputs
 			got := answer(in.Slice(f), eps)
@@ -150,7 +151,7 @@ var CorrelatedDev = check.Exercise[correlatedFunc]{
 func correlatedWith(runs func(trial int) int) func(*rand.Rand, correlatedFunc) error {
 	return func(rng *rand.Rand, answer correlatedFunc) error {
 		return check.Repeat(trials, func(i int) error {
-			I, eps, rho, a := between(rng, 1.5, 4), between(rng, 0.2, 5), between(rng, 0.1, 0.9), between(rng, 0.1, 0.9)
+			I, eps, rho, a := draw.Between(rng, 1.5, 4), draw.Between(rng, 0.2, 5), draw.Between(rng, 0.1, 0.9), draw.Between(rng, 0.1, 0.9)
 			N := float64(runs(i))
 			bias2 := I * I * (N*a - 1) * (N*a - 1)
 			counting := func(pairs float64) float64 { return a*a*I*I*eps*(N+rho*pairs) + bias2 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 )
 
 type solveFunc = func(d, u, b []float64) []float64
@@ -34,7 +35,7 @@ func onePlus(s float64) float64 { return 1 + s }
 
 func solves(rng *rand.Rand, answer solveFunc) error {
 	return check.Repeat(trials, func(i int) error {
-		d, u, b := vector(rng, size(i), 0.5, 4), vector(rng, size(i), -2, 2), vector(rng, size(i), -3, 3)
+		d, u, b := draw.Vector(rng, size(i), 0.5, 4), draw.Vector(rng, size(i), -2, 2), draw.Vector(rng, size(i), -3, 3)
 		overD := floats.DivTo(make([]float64, len(d)), b, d)
 		undivided := corrected(d, u, b, onePlus)
 		for n := range undivided {
@@ -54,7 +55,7 @@ func solves(rng *rand.Rand, answer solveFunc) error {
 // solvesWithoutMatrix counts the bytes allocated, which is steadier than timing.
 func solvesWithoutMatrix(rng *rand.Rand, answer solveFunc) error {
 	const N = 400
-	d, u, b := vector(rng, N, 0.5, 4), vector(rng, N, -2, 2), vector(rng, N, -3, 3)
+	d, u, b := draw.Vector(rng, N, 0.5, 4), draw.Vector(rng, N, -2, 2), draw.Vector(rng, N, -3, 3)
 	want := corrected(d, u, b, onePlus)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
@@ -89,7 +90,7 @@ func sharesOf(w []float64) []float64 {
 func weightsUpTo(view func([]float64) []float64) func(*rand.Rand, weightsFunc) error {
 	return func(rng *rand.Rand, answer weightsFunc) error {
 		return check.Repeat(trials, func(i int) error {
-			eps := vector(rng, size(i), 0.2, 5)
+			eps := draw.Vector(rng, size(i), 0.2, 5)
 			ones, separate := slices.Repeat([]float64{1}, len(eps)), make([]float64, len(eps))
 			for n, e := range eps {
 				separate[n] = 1 / (e + float64(len(eps)))

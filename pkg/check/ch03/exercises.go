@@ -3,10 +3,10 @@ package ch03
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 	"github.com/cribbook/crib/pkg/rkhs"
 	"gonum.org/v1/gonum/mat"
 )
@@ -34,9 +34,9 @@ type problem struct {
 // newProblem returns a problem that grows with trial. Its inputs are far enough
 // apart for K to be well conditioned, and close enough that K is unlike I.
 func newProblem(rng *rand.Rand, trial int) problem {
-	p := problem{lambda: between(rng, 0.2, 0.9)}
+	p := problem{lambda: draw.Between(rng, 0.2, 0.9)}
 	for i := range 2 + trial/5 {
-		p.x = append(p.x, float64(i)+between(rng, 0, 0.3))
+		p.x = append(p.x, float64(i)+draw.Between(rng, 0, 0.3))
 		p.y = append(p.y, float64(rng.IntN(7)))
 		p.alpha = append(p.alpha, weight(rng))
 	}
@@ -63,14 +63,9 @@ func (p problem) lend(try func(K *mat.SymDense, y, alpha []float64) error) error
 	return in.Or(try(K, in.Slice(p.y), in.Slice(p.alpha)))
 }
 
-// between returns a number from lo to hi that prints exactly in two decimals.
-func between(rng *rand.Rand, lo, hi float64) float64 {
-	return math.Round(100*(lo+(hi-lo)*rng.Float64())) / 100
-}
-
 // weight returns a number of either sign that is not near 0.
 func weight(rng *rand.Rand) float64 {
-	return between(rng, 0.1, 0.7) * float64(2*rng.IntN(2)-1)
+	return draw.Between(rng, 0.1, 0.7) * float64(2*rng.IntN(2)-1)
 }
 
 // vector returns (f(0), …, f(n−1)).

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 	"github.com/cribbook/crib/pkg/rkhs"
 	"gonum.org/v1/gonum/floats"
 )
@@ -38,7 +39,7 @@ var RKHSDistance = check.Exercise[distanceFunc]{
 func centres(rng *rand.Rand, n, dim int) [][]float64 {
 	xs := make([][]float64, n)
 	for i := range xs {
-		xs[i] = vector(dim, func(int) float64 { return between(rng, -1.5, 1.5) })
+		xs[i] = vector(dim, func(int) float64 { return draw.Between(rng, -1.5, 1.5) })
 	}
 	return xs
 }
@@ -83,7 +84,7 @@ var BoxcarWitness = check.Exercise[witnessFunc]{
 		}},
 		{Name: "and at any width", Marks: 4, Test: func(rng *rand.Rand, answer witnessFunc) error {
 			return check.Repeat(trials, func(i int) error {
-				return tryWitness(answer, between(rng, 1, 3)*math.Pow(10, float64(i%5-2)))
+				return tryWitness(answer, draw.Between(rng, 1, 3)*math.Pow(10, float64(i%5-2)))
 			})
 		}},
 	},

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 )
 
 // Exercises lists the chapter's code exercises, in order.
@@ -21,22 +22,9 @@ const (
 	tolerance = 1e-8
 )
 
-// between draws a number with two decimals, which a student can try by hand.
-func between(rng *rand.Rand, lo, hi float64) float64 {
-	return math.Round(100*(lo+(hi-lo)*rng.Float64())) / 100
-}
-
-// eitherSide is between with a random sign.
+// eitherSide is draw.Between with a random sign.
 func eitherSide(rng *rand.Rand, lo, hi float64) float64 {
-	return math.Copysign(between(rng, lo, hi), rng.NormFloat64())
-}
-
-func vector(rng *rand.Rand, n int, lo, hi float64) []float64 {
-	v := make([]float64, n)
-	for i := range v {
-		v[i] = between(rng, lo, hi)
-	}
-	return v
+	return math.Copysign(draw.Between(rng, lo, hi), rng.NormFloat64())
 }
 
 func sq(x float64) float64 { return x * x }

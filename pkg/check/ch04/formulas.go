@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 	"github.com/cribbook/crib/pkg/target"
 )
 
@@ -20,13 +21,13 @@ var StudentScore = check.Exercise[scoreFunc]{
 			return check.Repeat(trials, func(int) error { return compareScore(rng, f, 0, 1) })
 		}},
 		{Name: "right for any μ and σ", Marks: 5, Test: func(rng *rand.Rand, f scoreFunc) error {
-			return check.Repeat(trials, func(int) error { return compareScore(rng, f, eitherSide(rng, 4, 6), between(rng, 1.5, 3)) })
+			return check.Repeat(trials, func(int) error { return compareScore(rng, f, eitherSide(rng, 4, 6), draw.Between(rng, 1.5, 3)) })
 		}},
 	},
 }
 
 func compareScore(rng *rand.Rand, f scoreFunc, mu, sigma float64) error {
-	nu, x := between(rng, 2.5, 9), eitherSide(rng, 1.1, 3.5)
+	nu, x := draw.Between(rng, 2.5, 9), eitherSide(rng, 1.1, 3.5)
 	p, z := target.NewStudentT(nu), (x-mu)/sigma
 	want := p.Score(z) / sigma
 	return check.Number(fmt.Sprintf("StudentScore(%g, %g, %g, %g)", nu, mu, sigma, x), f(nu, mu, sigma, x), want, tolerance,
@@ -88,8 +89,8 @@ type lineCase struct {
 }
 
 func randomLine(rng *rand.Rand, trial int) lineCase {
-	n, nu := 2+trial/8, between(rng, 1, 8)
-	return lineCase{nu, eitherSide(rng, 0.2, 0.9), eitherSide(rng, 1, 2), vector(rng, n, 1.5, 4), vector(rng, n, -5, 5), target.NewStudentT(nu)}
+	n, nu := 2+trial/8, draw.Between(rng, 1, 8)
+	return lineCase{nu, eitherSide(rng, 0.2, 0.9), eitherSide(rng, 1, 2), draw.Vector(rng, n, 1.5, 4), draw.Vector(rng, n, -5, 5), target.NewStudentT(nu)}
 }
 
 func (c lineCase) residual(n int) float64 { return c.ys[n] - c.a - c.b*c.xs[n] }
@@ -108,14 +109,14 @@ var ScaledLogQ = check.Exercise[logQFunc]{
 			return check.Repeat(trials, func(i int) error { return compareLogQ(rng, f, slices.Repeat([]float64{1}, 1+i/8)) })
 		}},
 		{Name: "right for any m", Marks: 6, Test: func(rng *rand.Rand, f logQFunc) error {
-			return check.Repeat(trials, func(i int) error { return compareLogQ(rng, f, vector(rng, 1+i/8, 1.5, 5)) })
+			return check.Repeat(trials, func(i int) error { return compareLogQ(rng, f, draw.Vector(rng, 1+i/8, 1.5, 5)) })
 		}},
 	},
 }
 
 func compareLogQ(rng *rand.Rand, f logQFunc, m []float64) error {
-	d, tau := len(m), between(rng, 0.1, 0.4)
-	x, score, y, zero := vector(rng, d, -2, 0), vector(rng, d, 0.5, 1), vector(rng, d, 2.5, 4), make([]float64, d)
+	d, tau := len(m), draw.Between(rng, 0.1, 0.4)
+	x, score, y, zero := draw.Vector(rng, d, -2, 0), draw.Vector(rng, d, 0.5, 1), draw.Vector(rng, d, 2.5, 4), make([]float64, d)
 	// logQ gives the drift the factor sign·m^drift, and the variance m^variance.
 	logQ := func(sign, drift, variance float64) (sum float64) {
 		for i := range m {
@@ -145,10 +146,10 @@ var ImplicitVariance = check.Exercise[varianceFunc]{
 	ID: "04-implicit-variance", Func: "ImplicitVariance", Avoid: library,
 	Criteria: []check.Criterion[varianceFunc]{
 		{Name: "right for short steps", Marks: 5, Test: func(rng *rand.Rand, f varianceFunc) error {
-			return check.Repeat(trials, func(int) error { return compareVariance(f, between(rng, 1.2, 3), between(rng, 0.1, 1)) })
+			return check.Repeat(trials, func(int) error { return compareVariance(f, draw.Between(rng, 1.2, 3), draw.Between(rng, 0.1, 1)) })
 		}},
 		{Name: "right for steps at which ULA explodes", Marks: 5, Test: func(rng *rand.Rand, f varianceFunc) error {
-			return check.Repeat(trials, func(int) error { return compareVariance(f, between(rng, 0.3, 0.9), between(rng, 2, 20)) })
+			return check.Repeat(trials, func(int) error { return compareVariance(f, draw.Between(rng, 0.3, 0.9), draw.Between(rng, 2, 20)) })
 		}},
 	},
 }

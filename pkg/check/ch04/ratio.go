@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 	"github.com/cribbook/crib/pkg/target"
 )
 
@@ -64,12 +65,12 @@ var MALALogRatio = check.Exercise[func(nu, tau, x, y float64) float64]{
 		{Name: "right for ordinary moves", Marks: 7, Test: func(rng *rand.Rand, f func(nu, tau, x, y float64) float64) error {
 			return check.Repeat(trials, func(int) error {
 				x := eitherSide(rng, 0.3, 2)
-				return compareRatio(f, between(rng, 1, 8), between(rng, 0.6, 2), x, eitherSide(rng, 2.1, 4))
+				return compareRatio(f, draw.Between(rng, 1, 8), draw.Between(rng, 0.6, 2), x, eitherSide(rng, 2.1, 4))
 			})
 		}},
 		{Name: "right where the densities underflow", Marks: 3, Test: func(rng *rand.Rand, f func(nu, tau, x, y float64) float64) error {
 			return check.Repeat(trials, func(int) error {
-				nu, tau, x, y := between(rng, 500, 900), between(rng, 0.1, 0.3), eitherSide(rng, 200, 300), eitherSide(rng, 200, 300)
+				nu, tau, x, y := draw.Between(rng, 500, 900), draw.Between(rng, 0.1, 0.3), eitherSide(rng, 200, 300), eitherSide(rng, 200, 300)
 				if got := f(nu, tau, x, y); math.IsNaN(got) || math.IsInf(got, 0) {
 					return check.Diagnosis("a density underflowed to 0: add and subtract logs, and never call Exp or Pow",
 						"MALALogRatio(%g, %g, %g, %g) gave %g", nu, tau, x, y, got)

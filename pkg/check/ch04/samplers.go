@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 	"github.com/cribbook/crib/pkg/mcmctest"
 	"github.com/cribbook/crib/pkg/target"
 )
@@ -33,9 +34,9 @@ var ULAStep = check.Exercise[ulaFunc]{
 
 // ulaJumps takes single steps on Student's t, with a long τ in trial 0 and a short one after.
 func ulaJumps(rng *rand.Rand, f ulaFunc, trial int) jumpLaw {
-	p, tau := target.NewStudentT(between(rng, 1, 8)), between(rng, 2.8, 3.5)
+	p, tau := target.NewStudentT(draw.Between(rng, 1, 8)), draw.Between(rng, 2.8, 3.5)
 	if trial > 0 {
-		tau = between(rng, 0.2, 0.35)
+		tau = draw.Between(rng, 0.2, 0.35)
 	}
 	moves := make([]move, watched)
 	for i := range moves {
@@ -55,7 +56,7 @@ var MALAStep = check.Exercise[malaFunc]{
 	ID: "04-mala-step", Func: "MALAStep", Avoid: library,
 	Criteria: []check.Criterion[malaFunc]{
 		{Name: "it proposes a Langevin step", Marks: 3, Test: func(rng *rand.Rand, f malaFunc) error {
-			p, tau := target.StandardNormal{Dim: 3}, between(rng, 0.25, 0.35)
+			p, tau := target.StandardNormal{Dim: 3}, draw.Between(rng, 0.25, 0.35)
 			moves, err := watchSteps(rng, f, p, tau)
 			if err != nil {
 				return err
@@ -66,7 +67,7 @@ var MALAStep = check.Exercise[malaFunc]{
 			return checkIndependent(p, tau, moves)
 		}},
 		{Name: "it accepts with the right probability", Marks: 4, Test: func(rng *rand.Rand, f malaFunc) error {
-			p, tau := target.Correlated{Rho: 0.5}, between(rng, 0.6, 0.8)
+			p, tau := target.Correlated{Rho: 0.5}, draw.Between(rng, 0.6, 0.8)
 			moves, err := watchSteps(rng, f, p, tau)
 			if err != nil {
 				return err
@@ -169,7 +170,7 @@ func driftsBy(drift, tau float64, moves []move) bool {
 // logP or of score, whichever is greater. The states are correlated, but each
 // step's noise and verdict are fresh, and only those are tested.
 func watchChain(rng *rand.Rand, f chainFunc) (calls int, err error) {
-	p, tau, x := target.NewStudentT(5), between(rng, 2.3, 2.7), eitherSide(rng, 0.5, 2)
+	p, tau, x := target.NewStudentT(5), draw.Between(rng, 2.3, 2.7), eitherSide(rng, 0.5, 2)
 	var densities, scores int
 	var proposals []float64
 	seen := map[float64]bool{x: true}

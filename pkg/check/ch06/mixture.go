@@ -39,16 +39,15 @@ func alphaTest(unequal bool, gap float64) func(*rand.Rand, alphaFunc) error {
 				leans[i] = rng.NormFloat64()
 				logQ[i] = func(x, y float64) float64 { return target.Normal{Mu: x + leans[i], Sigma: 1}.LogDensity(y) }
 			}
-			logPhi := func(x float64) float64 { return -x * x / 2 }
 			x, y := rng.NormFloat64()-gap/2, rng.NormFloat64()+gap/2
 			var in check.Inputs
-			got = answer(logPhi, in.Slice(p), slices.Clone(logQ), x, y)
+			got = answer(logNormal, in.Slice(p), slices.Clone(logQ), x, y)
 
 			there, back := make([]float64, k), make([]float64, k)
 			for i, q := range logQ {
 				there[i], back[i] = q(x, y), q(y, x)
 			}
-			uphill, qRatio := logPhi(y)-logPhi(x), logMixture(p, back)-logMixture(p, there)
+			uphill, qRatio := logNormal(y)-logNormal(x), logMixture(p, back)-logMixture(p, there)
 			want := min(0, uphill+qRatio)
 			call := fmt.Sprintf("With φ(x) = exp(−x²/2), p = %.3g and qᵢ = N(x + mᵢ, 1) for m = %.3g, the move from %.4g to %.4g", p, leans, x, y)
 			if gap > 0 && (math.IsNaN(got) || math.IsInf(got, 0)) {
