@@ -1,62 +1,9 @@
 package show
 
 import (
-	"fmt"
 	"image/color"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg"
 )
-
-// A colourScale maps numbers to colours.
-type colourScale struct {
-	ramp   ramp
-	lo, hi float64
-	hidden bool // it has no key in the legend
-}
-
-// scaleFor uses the ramp positive, unless the values have both signs: then 0 is white.
-func scaleFor(values []float64, positive ramp) *colourScale {
-	lo, hi := math.Inf(1), math.Inf(-1)
-	for _, v := range values {
-		if finite(v) {
-			lo, hi = min(lo, v), max(hi, v)
-		}
-	}
-	switch {
-	case lo > hi:
-		lo, hi = 0, 1
-	case lo < 0 && hi > 0:
-		return &colourScale{ramp: diverging, lo: -max(-lo, hi), hi: max(-lo, hi)}
-	case lo == hi:
-		lo, hi = min(lo, 0), max(hi, 1)
-	case lo > 0 && lo < hi/10:
-		lo = 0
-	}
-	return &colourScale{ramp: positive, lo: lo, hi: hi}
-}
-
-func (s *colourScale) at(v float64) color.NRGBA { return s.ramp.at((v - s.lo) / (s.hi - s.lo)) }
-
-func (p *Plot) lastScale(method string, lo, hi float64) *colourScale {
-	requireRange(method, lo, hi)
-	scale := p.last(method).scale
-	require(scale != nil, "%s must follow Heat, Cells or Image", method)
-	scale.lo, scale.hi = lo, hi
-	return scale
-}
-
-// Shades fixes the values at the two ends of the colours of the last Heat, Cells or Image.
-func (p *Plot) Shades(lo, hi float64) *Plot { p.lastScale("Shades", lo, hi); return p }
-
-// Diverging is Shades with blue at lo, white half way and red at hi. It suits a probability.
-func (p *Plot) Diverging(lo, hi float64) *Plot {
-	p.lastScale("Diverging", lo, hi).ramp = diverging
-	return p
-}
 
 // gridSize is the number of values along each side of a grid.
 const gridSize = 81
@@ -171,76 +118,4 @@ func (g grid) contour(level float64) (curves [][2][]float64) {
 		}
 	}
 	return curves
-}
-
-// Cells draws a matrix as coloured squares, with row 0 at the top. Up to 8×8,
-// it writes each entry in its square.
-func (p *Plot) Cells(label string, m mat.Matrix) *Plot {
-	d := mat.DenseCopyOf(m)
-	rows, cols := d.Dims()
-	s := p.annotate(label, Black, []float64{-0.5, float64(cols) - 0.5}, []float64{0.5 - float64(rows), 0.5})
-	s.tight, s.scale, p.square = true, scaleFor(d.RawMatrix().Data, blues), true
-	p.x.names, p.y.names = indexTicks(cols, 1), indexTicks(rows, -1)
-	s.draw = func(c *canvas) {
-		c.paint(func(x, y float64) (color.NRGBA, bool) {
-			i, j := int(math.Round(-y)), int(math.Round(x))
-			if i < 0 || i >= rows || j < 0 || j >= cols {
-				return white, false
-			}
-			return s.scale.at(d.At(i, j)), true
-		})
-		if max(rows, cols) > 8 {
-			return
-		}
-		for k, v := range d.RawMatrix().Data {
-			if at, ok := c.at(float64(k%cols), -float64(k/cols)); ok {
-				centred(c.Canvas, min(labelSize, c.Size().X/3.4/vg.Length(cols)), ink, at, short(v))
-			}
-		}
-	}
-	return p
-}
-
-func indexTicks(n int, sign float64) (ticks []plot.Tick) {
-	for i := 0; i < n; i += int(max(1, roundUp(float64(n)/8))) {
-		ticks = append(ticks, plot.Tick{Value: sign * float64(i), Label: fmt.Sprint(i)})
-	}
-	return ticks
-}
-
-// Image draws small pictures, perRow to a row, on one scale of colours. Each
-// holds its pixels row by row, width to a row. Pixels of one sign run from white
-// to black; with both signs, from blue through white to red. NaN is grey.
-func (p *Plot) Image(pictures [][]float64, width, perRow int) *Plot {
-	require(len(pictures) > 0 && width > 0 && perRow > 0, "Image needs a picture, and a positive width and perRow")
-	size := len(pictures[0])
-	for i, picture := range pictures {
-		require(size > 0 && len(picture) == size && size%width == 0,
-			"Image: picture %d has %d pixels, but all must have the same number, in whole rows of %d", i, len(picture), width)
-	}
-	pixels, height := slices.Concat(pictures...), size/width
-	count := len(pictures)
-	perRow = min(perRow, count)
-	rows := (count + perRow - 1) / perRow
-	s := p.annotate("", Black, []float64{-0.5, float64(perRow*(width+1)) - 0.5}, []float64{0.5 - float64(rows*(height+1)), 0.5})
-	s.tight, s.scale, p.square, p.bare = true, scaleFor(pixels, greys), true, true
-	s.scale.hidden = s.scale.lo >= 0
-	s.draw = func(c *canvas) {
-		c.paint(func(x, y float64) (color.NRGBA, bool) {
-			col, row := int(x), int(-y)
-			k, i, j := row/(height+1)*perRow+col/(width+1), row%(height+1), col%(width+1)
-			if x < 0 || y > 0 || i == height || j == width || k >= count || col/(width+1) >= perRow {
-				return white, false
-			}
-			return s.scale.at(pixels[k*size+i*width+j]), true
-		})
-		frame := s.lineStyle()
-		frame.Color, frame.Width = noNumber, 0.5
-		for k := range count {
-			x, y := float64(k%perRow*(width+1)), -float64(k/perRow*(height+1))
-			right, bottom := x+float64(width), y-float64(height)
-			c.polyline(frame, []float64{x, right, right, x, x}, []float64{y, y, bottom, bottom, y})
-		}
-	}
-	return p
 }
