@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -42,7 +43,7 @@ func (r Report) Err() error {
 	if f.Note != "" {
 		text += " (" + f.Note + ")"
 	}
-	return fmt.Errorf("%s", text)
+	return errors.New(text)
 }
 
 // Check tries each step in turn, on the same instances at every call.

@@ -45,6 +45,8 @@ type Posterior interface {
 	Mean(x []float64) float64
 }
 
+var _ = []Posterior{(*Exact)(nil), (*Sampled)(nil), (*Laplace)(nil)}
+
 // New returns the model for inputs x and labels y, each −1 or +1.
 func New(k rkhs.Kernel, x [][]float64, y []float64) (*Model, error) {
 	if len(x) != len(y) {
