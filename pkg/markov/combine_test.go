@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/internal/reference"
 	"github.com/cribbook/crib/pkg/markov"
 	"gonum.org/v1/gonum/floats"
@@ -124,14 +124,7 @@ func TestBadCombinationsAreNamed(t *testing.T) {
 		"3 states do not fit":   func() { markov.ChoiceMH([]float64{1, 1, 1}, func(int) []float64 { return []float64{1} }, flip) },
 		"at most 10 moves":      func() { markov.RandomOrder(slices.Repeat([]mat.Matrix{flip}, 11)...) },
 	} {
-		t.Run(want, func(t *testing.T) {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("the panic was %q", got)
-				}
-			}()
-			call()
-		})
+		expect.Panic(t, want, call)
 	}
 }
 

@@ -5,9 +5,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/internal/reference"
 	"github.com/cribbook/crib/pkg/markov"
 	"github.com/cribbook/crib/pkg/mcmc"
@@ -152,14 +152,7 @@ func TestBadCombinationsAreNamed(t *testing.T) {
 		"[2 -1] must be":        mcmc.Mixture[int]{Weights: []float64{2, -1}, Moves: moves},
 		"[1 NaN] must be":       mcmc.Mixture[int]{Weights: []float64{1, math.NaN()}, Moves: moves},
 	} {
-		t.Run(want, func(t *testing.T) {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("the panic was %q", got)
-				}
-			}()
-			sampler.Step(rand.New(rand.NewPCG(6, 6)), 0)
-		})
+		expect.Panic(t, want, func() { sampler.Step(rand.New(rand.NewPCG(6, 6)), 0) })
 	}
 }
 

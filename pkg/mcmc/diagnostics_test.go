@@ -7,9 +7,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/pkg/mcmc"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"
@@ -104,14 +104,7 @@ func TestDiagnosticsOfUselessTraces(t *testing.T) {
 				t.Errorf("%s(%v) = %v, want NaN", name, traces, got)
 			}
 		}
-		func() {
-			defer func() {
-				if p := fmt.Sprint(recover()); !strings.Contains(p, "equally long") {
-					t.Errorf("%s on ragged traces: %s", name, p)
-				}
-			}()
-			f([]float64{1, 2, 3, 4}, []float64{1, 2, 3, 4, 5})
-		}()
+		expect.Panic(t, "equally long", func() { f([]float64{1, 2, 3, 4}, []float64{1, 2, 3, 4, 5}) })
 	}
 	if r := mcmc.RHat([]float64{1, 1, 1, 1}, []float64{2, 2, 2, 2}); !(r > 100) {
 		t.Errorf("two stuck chains have R̂ = %v", r)

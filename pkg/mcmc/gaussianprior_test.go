@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/pkg/mcmc"
 	"github.com/cribbook/crib/pkg/mcmctest"
 )
@@ -62,15 +62,10 @@ func TestPCNNamesBadArguments(t *testing.T) {
 		beta float64
 		dim  int
 	}{"Beta is 0,": {0, 2}, "Beta is 1.5": {1.5, 2}, "state has 3 elements": {0.5, 3}} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("panic %q does not mention %q", got, want)
-				}
-			}()
+		expect.Panic(t, want, func() {
 			pcn := mcmc.PCN{Prior: pairPrior, LogLikelihood: pairLogLikelihood, Beta: c.beta}
 			pcn.Step(rand.New(rand.NewPCG(1, 5)), make([]float64, c.dim))
-		}()
+		})
 	}
 }
 

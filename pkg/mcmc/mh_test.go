@@ -7,13 +7,13 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/internal/reference"
 	"github.com/cribbook/crib/pkg/mcmc"
 	"github.com/cribbook/crib/pkg/target"
@@ -125,14 +125,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		"Q[0][1] is -1": func() { mcmc.Finite{Q: mat.NewDense(2, 2, []float64{2, -1, 0, 1})}.Draw(rng, 0) },
 		"take -1 steps": func() { mcmc.Run(rng, mcmc.MH[int]{}, 0, -1) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("panicked with %q, want %q", got, want)
-				}
-			}()
-			use()
-		}()
+		expect.Panic(t, want, use)
 	}
 }
 

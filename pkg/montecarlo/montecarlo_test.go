@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/internal/reference"
 	"github.com/cribbook/crib/pkg/montecarlo"
 )
@@ -149,14 +149,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		"0 probabilities":   func() { montecarlo.Law{Values: []float64{1}}.Moments() },
 		"the limit":         func() { coin.Expect(100, floats.Sum) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("panicked with %q, want %q", got, want)
-				}
-			}()
-			call()
-		}()
+		expect.Panic(t, want, call)
 	}
 }
 

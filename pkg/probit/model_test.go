@@ -5,9 +5,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/pkg/probit"
 	"github.com/cribbook/crib/pkg/rkhs"
 	"gonum.org/v1/gonum/mat"
@@ -45,14 +45,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		"the state has 3 elements":     func() { model.Sweep(rng, ones(3)) },
 		"new input has 2 coordinates,": func() { must(model.Laplace()).Probability(y) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("%q does not mention %q", got, want)
-				}
-			}()
-			call()
-		}()
+		expect.Panic(t, want, call)
 	}
 }
 

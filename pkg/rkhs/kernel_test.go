@@ -1,12 +1,11 @@
 package rkhs_test
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/pkg/rkhs"
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/mat"
@@ -80,13 +79,6 @@ func TestBadKernelArgumentsAreNamed(t *testing.T) {
 		"scale is -1":         func() { rkhs.RBF(1).Scale(-1) },
 		"dimensions 1 and 2":  func() { rkhs.RBF(1)([]float64{0}, []float64{0, 1}) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("panic %q does not mention %q", got, want)
-				}
-			}()
-			call()
-		}()
+		expect.Panic(t, want, call)
 	}
 }

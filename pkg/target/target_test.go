@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -13,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/pkg/target"
 )
 
@@ -97,14 +97,7 @@ func TestBadParametersAreNamed(t *testing.T) {
 		"Rho is 1":      func() { target.Correlated{Rho: 1}.Score([]float64{0, 0}) },
 		"3 coordinates": func() { target.Banana{}.LogDensity([]float64{1, 2, 3}) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("panicked with %q, want %q", got, want)
-				}
-			}()
-			use()
-		}()
+		expect.Panic(t, want, use)
 	}
 }
 
