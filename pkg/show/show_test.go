@@ -2,7 +2,6 @@ package show
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cribbook/crib/internal/expect"
 	"github.com/cribbook/crib/pkg/check"
 	"github.com/cribbook/crib/pkg/derive"
 )
@@ -157,9 +157,6 @@ func TestMisuseNamesItsCause(t *testing.T) {
 		"a name such as":             func() { Source("Dev") },
 		"singular":                   func() { Must(0, errors.New("singular")) },
 	} {
-		func() {
-			defer func() { wantAll(t, fmt.Sprint(recover()), cause) }()
-			misuse()
-		}()
+		expect.Panic(t, cause, misuse)
 	}
 }
