@@ -31,13 +31,19 @@ func completeChapter(files fs.FS) cobra.CompletionFunc {
 	}
 }
 
-// workspaceChapter returns the student's workspace, and the full name of the chapter that they mean.
-func workspaceChapter(files fs.FS, name string) (*workspace.Workspace, string, error) {
+// findChapter loads the course, and finds the chapter that a person means.
+func findChapter(files fs.FS, name string) (*course.Course, *course.Chapter, error) {
 	c, err := course.Load(files)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	chapter, err := c.Find(name)
+	ch, err := c.Find(name)
+	return c, ch, err
+}
+
+// workspaceChapter returns the student's workspace, and the full name of the chapter that they mean.
+func workspaceChapter(files fs.FS, name string) (*workspace.Workspace, string, error) {
+	_, chapter, err := findChapter(files, name)
 	if err != nil {
 		return nil, "", err
 	}

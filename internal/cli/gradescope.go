@@ -10,20 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/grade"
 	"github.com/cribbook/crib/internal/gradescope"
 	"github.com/cribbook/crib/internal/sandbox"
 )
-
-func findChapter(files fs.FS, name string) (*course.Course, *course.Chapter, error) {
-	c, err := course.Load(files)
-	if err != nil {
-		return nil, nil, err
-	}
-	ch, err := c.Find(name)
-	return c, ch, err
-}
 
 func gradescopeCommand(files fs.FS) *cobra.Command {
 	var out, program string
@@ -57,11 +47,7 @@ func gradescopeCommand(files fs.FS) *cobra.Command {
 			if err := writeNew(out, archive); err != nil {
 				return err
 			}
-			marks := 0
-			for _, e := range ch.Exercises {
-				marks += e.Marks()
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Upload it to a programming assignment with %d autograder points.\n", out, marks)
+			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Upload it to a programming assignment with %d autograder points.\n", out, ch.CodeMarks())
 			return nil
 		},
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/sample"
 )
 
@@ -32,11 +31,7 @@ func sampleClassCommand(files fs.FS) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := course.Load(files)
-			if err != nil {
-				return err
-			}
-			ch, err := c.Find(chapter)
+			_, ch, err := findChapter(files, chapter)
 			if err != nil {
 				return err
 			}

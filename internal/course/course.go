@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/pkg/check"
 	"github.com/cribbook/crib/pkg/check/ch00"
 	"github.com/cribbook/crib/pkg/check/ch01"
@@ -147,4 +149,20 @@ func (c *Chapter) Question(id string) *Question {
 		}
 	}
 	return nil
+}
+
+// CodeMarks returns what the chapter's code exercises are worth together.
+func (c *Chapter) CodeMarks() int {
+	total := 0
+	for _, e := range c.Exercises {
+		total += e.Marks()
+	}
+	return total
+}
+
+// KeepsIDs reports whether any answer cell of nb still has the id that the chapter gave it.
+func (c *Chapter) KeepsIDs(nb *notebook.Notebook) bool {
+	return slices.ContainsFunc(nb.Cells, func(cell notebook.Cell) bool {
+		return c.Exercise(cell.Role()) != nil || c.Question(cell.Role()) != nil
+	})
 }

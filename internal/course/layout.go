@@ -31,8 +31,11 @@ func (k Kind) Source(chapter string) string {
 	return string(k) + "/src/" + chapter + ".md"
 }
 
-// KernelName is the name of the Jupyter kernel that the notebooks ask for.
-const KernelName = "crib"
+// The Jupyter kernel that the notebooks ask for, and what Jupyter's menus call it.
+const (
+	KernelName  = "crib"
+	KernelTitle = "Go (Crib)"
+)
 
 // FailsTag marks a cell whose derivation or check is meant to fail.
 const FailsTag = "fails"
@@ -46,7 +49,7 @@ const foldedLabel = "// The Go that checks this derivation. Click to read it.\n"
 func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 	nb := &notebook.Notebook{Major: 4, Minor: 5, Metadata: notebook.Metadata{
 		Crib:         &notebook.Stamp{Chapter: c.Name, Format: notebook.Format, Kind: string(kind)},
-		Kernelspec:   map[string]any{"name": KernelName, "display_name": "Go (Crib)", "language": "go"},
+		Kernelspec:   map[string]any{"name": KernelName, "display_name": KernelTitle, "language": "go"},
 		LanguageInfo: map[string]any{"name": "go", "file_extension": ".go", "mimetype": "text/x-go"},
 	}}
 	blocks := c.sheet

@@ -88,6 +88,9 @@ func (e *Env) Jupyter(ctx context.Context, args ...string) *exec.Cmd {
 // Tool returns the path of one of the kernel's programs, such as gonb or gopls.
 func (e *Env) Tool(name string) string { return e.tools[name] }
 
+// KernelPath returns the folder that another Jupyter needs on its JUPYTER_PATH to find the kernel.
+func (e *Env) KernelPath() string { return e.kernel }
+
 // Trust signs notebooks, so that Jupyter shows their saved outputs in full.
 func (e *Env) Trust(ctx context.Context, paths ...string) error {
 	if len(paths) == 0 {

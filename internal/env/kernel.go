@@ -43,7 +43,7 @@ func writeKernel(cache string, goTool toolchain, tools map[string]string, module
 			tools["crib-kernel"], tools["gonb"], "-kernel", "{connection_file}",
 			"-go_work=.", "-raw_error", "-vmodule=execcode=1",
 		},
-		"display_name": "Go (Crib)",
+		"display_name": course.KernelTitle,
 		"language":     "go",
 		"env":          variables,
 	}, "", "  ")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+
+	"github.com/cribbook/crib/internal/course"
 )
 
 // serverSettings let one Ctrl-C stop the server, and keep
@@ -15,7 +17,7 @@ const serverSettings = `{
     "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     "extension_manager": "readonly"
   },
-  "MappingKernelManager": {"default_kernel_name": "crib"}
+  "MappingKernelManager": {"default_kernel_name": "` + course.KernelName + `"}
 }
 `
 

@@ -11,15 +11,6 @@ import (
 	"github.com/cribbook/crib/pkg/check"
 )
 
-// Role returns the id by which the course knows a cell. A copy of a cell gets
-// a new id from Jupyter, but keeps nbgrader's.
-func Role(c notebook.Cell) string {
-	if c.Metadata.NBGrader != nil && c.Metadata.NBGrader.GradeID != "" {
-		return c.Metadata.NBGrader.GradeID
-	}
-	return c.ID
-}
-
 var (
 	cellMagic = regexp.MustCompile(`^\s*%%\w`)
 	mainMagic = regexp.MustCompile(`^(%%(\s|$)|%main)`)

@@ -67,6 +67,12 @@ func New(ctx context.Context, moduleDir string, options Options) (*Grader, error
 	return &g, nil
 }
 
+// Warm downloads and compiles every package that an answer may import, so that later checks need no network.
+func (g *Grader) Warm(ctx context.Context) error {
+	_, err := g.tools.prepare(ctx, g.allowed)
+	return err
+}
+
 // Check checks each code answer in nb on inputs made from seed. An error is
 // never the notebook's fault: the machine failed, or ctx ended.
 func (g *Grader) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook, seed uint64) (*Report, error) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
@@ -23,11 +22,11 @@ var function = regexp.MustCompile(`(?m)^\s*func\s+(\w+)`)
 func Recognise(c *course.Course, nb *notebook.Notebook) (*course.Chapter, error) {
 	roles, functions, texts := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, cell := range nb.Cells {
-		roles[Role(cell)] = true
+		roles[cell.Role()] = true
 		if len(cell.Source) > MaxCellCode {
 			continue
 		}
-		texts[normal(cell.Source)] = true
+		texts[notebook.Squeeze(cell.Source)] = true
 		for _, m := range function.FindAllStringSubmatch(string(cell.Source), -1) {
 			functions[m[1]] = true
 		}
@@ -78,11 +77,8 @@ func proseOf(ch *course.Chapter, kind course.Kind) map[string]bool {
 	texts := map[string]bool{}
 	for _, c := range ch.Notebook(kind).Cells {
 		if c.Type == notebook.Markdown && c.Metadata.NBGrader == nil {
-			texts[normal(c.Source)] = true
+			texts[notebook.Squeeze(c.Source)] = true
 		}
 	}
 	return texts
 }
-
-// normal returns text without the differences in spacing that editors make.
-func normal(text notebook.Text) string { return strings.Join(strings.Fields(string(text)), " ") }

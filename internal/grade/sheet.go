@@ -62,7 +62,7 @@ func readSheet(ch *course.Chapter, nb *notebook.Notebook, allowed allowList) *sh
 	room, skipped := MaxNotebookCode, 0
 	for i, c := range nb.Cells {
 		prose := c.Type != notebook.Code
-		if prose && (ours[normal(c.Source)] || ch.Question(Role(c)) != nil || !looksLikeGo.MatchString(string(c.Source))) {
+		if prose && (ours[notebook.Squeeze(c.Source)] || ch.Question(c.Role()) != nil || !looksLikeGo.MatchString(string(c.Source))) {
 			continue
 		}
 		text := declarations(c)
@@ -71,12 +71,12 @@ func readSheet(ch *course.Chapter, nb *notebook.Notebook, allowed allowList) *sh
 			continue
 		}
 		room -= len(text)
-		s.cells = append(s.cells, s.read(&cell{number: i + 1, role: Role(c), text: text, prose: prose}))
+		s.cells = append(s.cells, s.read(&cell{number: i + 1, role: c.Role(), text: text, prose: prose}))
 	}
 	if skipped > 0 {
 		s.flag("notebook", "cells too long to read: %d", skipped)
 	}
-	hasRoles := slices.ContainsFunc(nb.Cells, func(c notebook.Cell) bool { return ch.Exercise(Role(c)) != nil || ch.Question(Role(c)) != nil })
+	hasRoles := ch.KeepsIDs(nb)
 	for _, e := range ch.Exercises {
 		s.findAttempt(e, hasRoles)
 	}

@@ -23,11 +23,10 @@ const (
 // between writing it and the table is not taken for an edit.
 const tableRecord = ".marks.sha256"
 
-// Publish rewrites marks.csv, and the feedback pages of the given students, or
-// of everyone if none is given. If marks.csv had been edited, it first moves that
-// file aside, and returns its new name.
-func (b *Book) Publish(students ...string) (keptAs string, err error) {
-	return b.publish(func(r Row) bool { return len(students) == 0 || slices.Contains(students, r.Student) })
+// Publish rewrites marks.csv, and every feedback page. If marks.csv had been
+// edited, it first moves that file aside, and returns its new name.
+func (b *Book) Publish() (keptAs string, err error) {
+	return b.publish(func(Row) bool { return true })
 }
 
 // Refresh is Publish for the students whose page is missing, or older than what it is made from.

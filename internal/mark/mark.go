@@ -237,7 +237,7 @@ func (r *run) digest(a *attempt) string {
 func eachText(nb *notebook.Notebook, f func(string)) {
 	for _, c := range nb.Cells {
 		f(c.Type)
-		f(grade.Role(c))
+		f(c.Role())
 		f(string(c.Source))
 		for _, name := range slices.Sorted(maps.Keys(c.Attachments)) {
 			for _, mime := range slices.Sorted(maps.Keys(c.Attachments[name])) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/grade"
 	"github.com/cribbook/crib/internal/notebook"
 )
 
@@ -53,9 +52,6 @@ func firstLine(text string) string {
 
 func isHint(text string) bool { return strings.HasPrefix(text, "<details><summary>Hint") }
 
-// squeeze returns text without the differences in spacing that editors make.
-func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // goCode matches a cell that is a program, and not writing typed into a code cell.
 var goCode = regexp.MustCompile(`(?m)^\s*([%!]|(func|type|var|const|import|package)\s+[\w("]|//)`)
 
@@ -85,14 +81,14 @@ func sortCells(ch *course.Chapter, nb *notebook.Notebook) (found map[*course.Que
 	var current *course.Question
 	for i, c := range nb.Cells {
 		text := strings.TrimSpace(strings.ReplaceAll(string(c.Source), "\r\n", "\n"))
-		role, changed := grade.Role(c), false
+		role, changed := c.Role(), false
 		if ch.Exercise(role) != nil {
 			current = nil
 			continue
 		}
 		if candidates := index[firstLine(text)]; len(candidates) > 0 && ch.Question(role) == nil {
 			// Whatever follows the course's own words is the student's.
-			k := slices.IndexFunc(candidates, func(l landmark) bool { return strings.HasPrefix(squeeze(text), squeeze(l.text)) })
+			k := slices.IndexFunc(candidates, func(l landmark) bool { return strings.HasPrefix(notebook.Squeeze(text), notebook.Squeeze(l.text)) })
 			switch {
 			case k >= 0:
 				current, text = candidates[k].question, afterWords(text, candidates[k].text)
@@ -139,9 +135,7 @@ func afterWords(text, prefix string) string {
 // findWritten returns the answer to each of the chapter's questions, in order.
 func findWritten(ch *course.Chapter, nb *notebook.Notebook) (answers []written, flags []string) {
 	found, strays := sortCells(ch, nb)
-	hasRoles := slices.ContainsFunc(nb.Cells, func(c notebook.Cell) bool {
-		return ch.Question(grade.Role(c)) != nil || ch.Exercise(grade.Role(c)) != nil
-	})
+	hasRoles := ch.KeepsIDs(nb)
 	var lost, copied []string
 	blank := false
 	for _, q := range ch.Questions {
@@ -165,7 +159,7 @@ func findWritten(ch *course.Chapter, nb *notebook.Notebook) (answers []written, 
 				lost = append(lost, q.ID)
 			}
 		}
-		if worked := squeeze(q.Answer); strings.Contains(squeeze(answer.text), worked) {
+		if worked := notebook.Squeeze(q.Answer); strings.Contains(notebook.Squeeze(answer.text), worked) {
 			copied = append(copied, q.ID)
 		}
 		answers = append(answers, answer)

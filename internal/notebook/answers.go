@@ -12,11 +12,6 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// ErrTooLarge is the error for a file of more than MaxBytes.
-var ErrTooLarge = fmt.Errorf("the file is larger than %d MB: clear its outputs and save it again", MaxBytes>>20)
-
-var errTooManyCells = fmt.Errorf("the notebook has more than %d cells", MaxCells)
-
 // ReadAnswers reads only what checking and marking need: each cell's source,
 // attachments and ids. Unlike Read it holds one cell's outputs at a time, and it
 // passes over metadata that another program has mangled.
@@ -26,7 +21,7 @@ func ReadAnswers(r io.Reader) (*Notebook, error) {
 	var nb Notebook
 	first, err := d.Token()
 	if _, syntax := errors.AsType[*json.SyntaxError](err); syntax || errors.Is(err, io.EOF) || err == nil && first != json.Delim('{') {
-		return nil, errors.New("the file is not a Jupyter notebook: it is empty, or in another format")
+		return nil, errNotANotebook
 	}
 	if err == nil {
 		err = nb.decodeAnswers(d)
@@ -40,9 +35,9 @@ func ReadAnswers(r io.Reader) (*Notebook, error) {
 	case err != nil:
 		return nil, err
 	case nb.Cells == nil:
-		return nil, errors.New("the file is not a Jupyter notebook of version 4: it has no cells")
+		return nil, errNoCells
 	case nb.Metadata.Crib != nil && nb.Metadata.Crib.Format > Format:
-		return nil, errors.New("the notebook comes from a newer release of Crib: update crib")
+		return nil, errNewer
 	}
 	return &nb, nil
 }

@@ -23,6 +23,16 @@ const (
 	MaxCells = 5000
 )
 
+// ErrTooLarge is the error for a file of more than MaxBytes.
+var ErrTooLarge = fmt.Errorf("the file is larger than %d MB: clear its outputs and save it again", MaxBytes>>20)
+
+var (
+	errNotANotebook = errors.New("the file is not a Jupyter notebook: it is empty, or in another format")
+	errNoCells      = errors.New("the file is not a Jupyter notebook of version 4: it has no cells")
+	errTooManyCells = fmt.Errorf("the notebook has more than %d cells", MaxCells)
+	errNewer        = errors.New("the notebook comes from a newer release of Crib: update crib")
+)
+
 // The types of cell.
 const (
 	Code     = "code"
@@ -62,6 +72,15 @@ type Cell struct {
 	Metadata    CellMetadata               `json:"metadata"`
 	Outputs     []Output                   `json:"outputs,omitempty"`
 	Source      Text                       `json:"source"`
+}
+
+// Role returns the id by which the course knows a cell. A copy of a cell gets
+// a new id from Jupyter, but keeps nbgrader's.
+func (c Cell) Role() string {
+	if c.Metadata.NBGrader != nil && c.Metadata.NBGrader.GradeID != "" {
+		return c.Metadata.NBGrader.GradeID
+	}
+	return c.ID
 }
 
 // CellMetadata describes one cell.
@@ -124,6 +143,9 @@ func (c Cell) MarshalJSON() ([]byte, error) {
 // Text is a string that the format may store as a list of lines.
 type Text string
 
+// Squeeze returns text without the differences in spacing that editors make.
+func Squeeze[T ~string](text T) string { return strings.Join(strings.Fields(string(text)), " ") }
+
 // UnmarshalJSON accepts a string or a list of strings.
 func (t *Text) UnmarshalJSON(data []byte) error {
 	if !bytes.HasPrefix(data, []byte("[")) {
@@ -174,10 +196,10 @@ func Read(r io.Reader) (*Notebook, error) {
 		return nil, err
 	}
 	if len(data) > MaxBytes {
-		return nil, fmt.Errorf("the file is larger than %d MB: clear its outputs and save it again", MaxBytes>>20)
+		return nil, ErrTooLarge
 	}
 	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		return nil, errors.New("the file is not a Jupyter notebook: it is empty, or in another format")
+		return nil, errNotANotebook
 	}
 	var nb Notebook
 	err = json.Unmarshal(data, &nb)
@@ -188,11 +210,11 @@ func Read(r io.Reader) (*Notebook, error) {
 	case err != nil:
 		return nil, fmt.Errorf("the file is not a valid Jupyter notebook: %w", err)
 	case nb.Cells == nil:
-		return nil, errors.New("the file is not a Jupyter notebook of version 4: it has no cells")
+		return nil, errNoCells
 	case len(nb.Cells) > MaxCells:
-		return nil, fmt.Errorf("the notebook has more than %d cells", MaxCells)
+		return nil, errTooManyCells
 	case nb.Metadata.Crib != nil && nb.Metadata.Crib.Format > Format:
-		return nil, errors.New("the notebook comes from a newer release of Crib: update crib")
+		return nil, errNewer
 	}
 	return &nb, nil
 }

@@ -23,8 +23,8 @@ const (
 	GradebookName = "gradebook.csv"
 )
 
-// MaxStudents is the largest class that Write makes.
-const MaxStudents = 100_000
+// maxStudents is the largest class that Write makes.
+const maxStudents = 100_000
 
 // firstID is the Canvas id of student-001.
 const firstID = 1001
@@ -33,8 +33,8 @@ const firstID = 1001
 // them: a zip of notebooks and a gradebook. It overwrites nothing. The same
 // arguments give the same files.
 func Write(dir string, ch *course.Chapter, students int) error {
-	if students < 1 || students > MaxStudents {
-		return fmt.Errorf("a class has from 1 to %d students", MaxStudents)
+	if students < 1 || students > maxStudents {
+		return fmt.Errorf("a class has from 1 to %d students", maxStudents)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -100,10 +100,7 @@ func writeZip(w io.Writer, ch *course.Chapter, students int) error {
 }
 
 func writeGradebook(w io.Writer, ch *course.Chapter, students int) error {
-	points := 0
-	for _, e := range ch.Exercises {
-		points += e.Marks()
-	}
+	points := ch.CodeMarks()
 	for _, q := range ch.Questions {
 		points += q.Marks()
 	}
