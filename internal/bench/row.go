@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -98,6 +99,7 @@ func (b *bench) alone(r row) error {
 	}
 	var runs []outcome
 	for turn := range r.warmUps + 3 {
+		runtime.GC() // so that the peak memory is that of one turn
 		mine, err := ours(turn)
 		if err != nil {
 			return err
