@@ -50,6 +50,9 @@ func TestAnswersAreFound(t *testing.T) {
 		"renamed function": {flag: "no declaration of Epsilon", says: "Keep that name", lost: ids(epsilon), change: func(p *paper) {
 			p.set(epsilon, strings.Replace(p.get(epsilon), "Epsilon", "epsilon", 1))
 		}},
+		"panic line left in": {flag: "still reaches a panic line", says: "Replace that line", lost: ids(epsilon), change: func(p *paper) {
+			p.begin(epsilon, `panic("`+check.Stub+`")`)
+		}},
 		"kernel commands and CRLF": {change: func(p *paper) {
 			p.set(shrunk, strings.ReplaceAll("%noautoget\n!echo \\\n  ) more\npackage main\n"+p.get(shrunk)+"\n%%\nos.Exit(3)", "\n", "\r\n"))
 			p.last("%%writefile old.go\n" + zeroEpsilon)

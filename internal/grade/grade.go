@@ -117,6 +117,9 @@ func (g *Grader) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Not
 				v.Message = fmt.Sprintf("No cell declares %s. Keep that name, and declare it above any %%%% line.", e.Func)
 			}
 		}
+		if attempted && v.Status == check.NotAttempted {
+			v.flag = "still reaches a panic line"
+		}
 		if v.flag != "" {
 			s.flag(e.ID, "%s", v.flag)
 		}

@@ -39,7 +39,7 @@ func TestVerdicts(t *testing.T) {
 		says   string
 	}{
 		{func(xs []float64) float64 { return xs[len(xs)-1] }, check.Passed, 3, ""},
-		{func([]float64) float64 { panic(check.Stub) }, check.NotAttempted, 0, ""},
+		{func([]float64) float64 { panic(check.Stub) }, check.NotAttempted, 0, "keep the name Last"},
 		{func(xs []float64) float64 { return xs[0] }, check.Failed, 1, "that is the first\nLast([1 2 3]) gave 1"},
 		{func(xs []float64) float64 { return xs[2] }, check.Failed, 2, "panicked: runtime error: index out of range"},
 		{func([]float64) float64 { return math.NaN() }, check.Failed, 0, "holds NaN"},

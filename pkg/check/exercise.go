@@ -82,7 +82,8 @@ func (e Exercise[F]) Check(answer any, seed uint64) Result {
 			continue
 		}
 		if err == errStub && i == 0 { //nolint:errorlint // guard returns its sentinels unwrapped
-			return e.Info().Unchecked(NotAttempted, "")
+			return e.Info().Unchecked(NotAttempted, fmt.Sprintf(
+				"It still reaches a panic line. Replace that line with your answer, keep the name %s, and run that cell.", e.Func))
 		}
 		result.Status = Failed
 		result.Criteria[i].Message = clip(err.Error())
