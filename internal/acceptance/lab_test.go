@@ -106,7 +106,10 @@ func TestServerIsPrivateAndLeavesNothingRunning(t *testing.T) {
 			server, address := s.startLab(port)
 			_, token, _ := strings.Cut(address, "?")
 			startKernel := func(query string) int {
-				response := must(http.Post("http://127.0.0.1:"+port+"/api/kernels?"+query, "application/json", nil))
+				response, err := http.Post("http://127.0.0.1:"+port+"/api/kernels?"+query, "application/json", nil)
+				if err != nil {
+					t.Fatal(err)
+				}
 				defer response.Body.Close()
 				return response.StatusCode
 			}
