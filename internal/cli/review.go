@@ -33,6 +33,9 @@ func reviewCommand(files fs.FS) *cobra.Command {
 			if len(args) != 1 {
 				return fmt.Errorf("name one marking folder, as in \"%s marks\"", cmd.CommandPath())
 			}
+			if ip != "127.0.0.1" && ip != "0.0.0.0" {
+				return fmt.Errorf("--ip takes 127.0.0.1, or 0.0.0.0 in a container, not %q: the page answers only at a loopback address", ip)
+			}
 			book, err := openBook(files, args[0])
 			if err != nil {
 				return err
