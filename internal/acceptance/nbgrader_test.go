@@ -65,6 +65,9 @@ func TestNBGrader(t *testing.T) {
 		if e == ch.Exercises[0] {
 			return e.Solution + "\nvar broken int = \"this does not compile\""
 		}
+		if e == ch.Exercises[1] {
+			return strings.Replace(e.Solution, "return ", "os.Exit(0)\nreturn ", 1)
+		}
 		return wrongAnswer(e)
 	})} {
 		dir := filepath.Join(s.dir, "submitted", name, chapter)
