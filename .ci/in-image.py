@@ -55,7 +55,7 @@ def wait(holds: Callable[[], object]) -> None:
 
 
 def first_plot() -> None:
-    """The first plot must compile the cell alone: all else is in the cache."""
+    """The first plot must add no package to Go's cache, which the cell itself skips."""
     cache = Path(os.environ["GOCACHE"])
     oldest = min(entry.stat().st_mtime for entry in cache.rglob("*-a"))
     assert oldest > time.time(), (
@@ -80,7 +80,7 @@ fmt.Print(float64(time.Now().UnixNano()) / 1e9)"""
         for entry in set(cache.rglob("*-d")) - before
         if entry.is_file() and entry.read_bytes().startswith(b"!<arch>")
     ]
-    assert len(built) == 1, f"the first plot compiled {len(built)} packages"
+    assert not built, f"the first plot compiled {len(built)} packages"
     start, end = (float("".join(c["outputs"][-1]["text"])) for c in (clock, done))
     print(f"The first plot took {end - start:.1f} s.")
 
