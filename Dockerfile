@@ -33,7 +33,7 @@ RUN umask 000 \
 
 # The kernel and its tools. No lesson reaches this stage.
 FROM base AS tools
-COPY internal/env/tools.mod internal/env/tools.sum ./
+COPY internal/student/env/tools.mod internal/student/env/tools.sum ./
 RUN export GOBIN=/out/bin GOFLAGS="'-ldflags=-s -w'" \
  && go install github.com/janpfeifer/gonb \
  && go install -modfile=tools.mod tool \

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/grade"
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/pkg/check"
 )
@@ -17,7 +17,7 @@ var seeds = []uint64{check.PracticeSeed, 1, 2}
 
 func TestChecks(t *testing.T) {
 	c, root := load(t)
-	grader, err := grade.New(t.Context(), root, grade.Options{})
+	grader, err := answer.New(t.Context(), root, answer.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

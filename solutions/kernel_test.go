@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cribbook/crib/internal/build"
+	"github.com/cribbook/crib/internal/author/build"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/env"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/student/env"
 )
 
 func TestNotebooksRunInTheKernel(t *testing.T) {

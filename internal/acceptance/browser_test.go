@@ -8,8 +8,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/cribbook/crib/internal/browsertest"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/testkit/browser"
 )
 
 // exposeApp lets a test call JupyterLab's commands.
@@ -17,13 +17,13 @@ const exposeApp = "--LabApp.expose_app_in_browser=True"
 
 // A lab is JupyterLab in a browser. In its scripts, nb is the open notebook's panel.
 type lab struct {
-	*browsertest.Page
+	*browser.Page
 	t *testing.T
 }
 
 func (l lab) do(script string, args ...any) {
 	l.t.Helper()
-	browsertest.Eval[bool](l.Page, "(async () => {"+script+"; return true})()", args...)
+	browser.Eval[bool](l.Page, "(async () => {"+script+"; return true})()", args...)
 }
 
 // open opens a notebook and waits for its kernel.
@@ -46,7 +46,7 @@ func (l lab) runAll() {
 	l.t.Helper()
 	l.do(`await jupyterapp.commands.execute('notebook:clear-all-cell-outputs');
 		await jupyterapp.commands.execute('notebook:run-all-cells')`)
-	bad := browsertest.Eval[[]string](l.Page, `nb.model.toJSON().cells.filter(c => c.cell_type == 'code' &&
+	bad := browser.Eval[[]string](l.Page, `nb.model.toJSON().cells.filter(c => c.cell_type == 'code' &&
 		(!c.execution_count || c.outputs.some(o => o.output_type == 'error'))).map(c => JSON.stringify(c))`)
 	if len(bad) > 0 {
 		l.t.Fatalf("%d cells failed or did not run. The first is %.2000s", len(bad), bad[0])
@@ -64,7 +64,7 @@ func (l lab) see(text, selector string) {
 func (l lab) moveSlider() {
 	l.t.Helper()
 	l.see("crib-slider", ".crib-frame img")
-	if !browsertest.Eval[bool](l.Page, `!!seen.node.querySelector('.crib-slider input[oninput]')`) {
+	if !browser.Eval[bool](l.Page, `!!seen.node.querySelector('.crib-slider input[oninput]')`) {
 		l.t.Fatal("the slider has lost its script: the notebook is not trusted")
 	}
 	const shown = `[...seen.node.querySelectorAll('.crib-frame')].map((f, i) => f.offsetWidth ? i : '').join('')`
@@ -79,7 +79,7 @@ func (l lab) run(id string) string {
 	l.t.Helper()
 	l.do(`nb.content.deselectAll(); nb.content.activeCellIndex = nb.content.widgets.indexOf(cell(%s));
 		await jupyterapp.commands.execute('notebook:run-cell')`, id)
-	return browsertest.Eval[string](l.Page, `JSON.stringify(cell(%s).model.outputs.toJSON())`, id)
+	return browser.Eval[string](l.Page, `JSON.stringify(cell(%s).model.outputs.toJSON())`, id)
 }
 
 // answer writes code in an exercise's cell and runs it, and returns the outputs of the check below.

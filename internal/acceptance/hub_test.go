@@ -11,14 +11,14 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/cribbook/crib/internal/browsertest"
-	"github.com/cribbook/crib/internal/env"
+	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/testkit/browser"
 )
 
 // installHub returns the bin folder of a JupyterHub, which it keeps in Crib's cache for the next run.
 func installHub(t *testing.T) string {
 	if _, err := exec.LookPath("micromamba"); err != nil {
-		browsertest.Skip(t, "the test installs JupyterHub with micromamba, which is not on the PATH")
+		browser.Skip(t, "the test installs JupyterHub with micromamba, which is not on the PATH")
 	}
 	packages := []string{"python=3.13", "jupyterhub-base=5", "configurable-http-proxy", "jupyterlab=4", "nbconvert-core=7"}
 	dir, err := env.Conda(t.Context(), "hub-packages", packages, t.Output())
@@ -27,7 +27,7 @@ func installHub(t *testing.T) string {
 }
 
 func TestHubWithTwoUsers(t *testing.T) {
-	browsertest.Need(t)
+	browser.Need(t)
 	bin, s, port := installHub(t), newStudent(t), freePort()
 	// As in the image, the hub's usual command is Crib's script.
 	s.shell(`mkdir bin; cp "$1" "$2/deploy/jupyterhub-singleuser" bin/`, s.crib, repository)
@@ -82,7 +82,7 @@ func TestHubWithTwoUsers(t *testing.T) {
 				t.Logf("memory at its peak: %d MB", <-peak)
 			}()
 
-			l := lab{browsertest.New(t), t}
+			l := lab{browser.New(t), t}
 			l.Open(hub)
 			l.Do(chromedp.SendKeys(chromedp.CSS("[name=username]"), user), chromedp.SendKeys(chromedp.CSS("[name=password]"), password+"\n"))
 			l.Wait(`location.pathname.startsWith(%s)`, "/statistics/user/"+user+"/lab")

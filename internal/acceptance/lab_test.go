@@ -13,7 +13,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/cribbook/crib/internal/browsertest"
+	"github.com/cribbook/crib/internal/testkit/browser"
 )
 
 // startLab runs "crib lab" on a port, and returns the address that it prints.
@@ -28,7 +28,7 @@ func (s *student) startLab(port string) (*job, string) {
 }
 
 func TestLabInABrowser(t *testing.T) {
-	l := lab{browsertest.New(t), t}
+	l := lab{browser.New(t), t}
 	s := newStudent(t)
 	_, address := s.startLab(freePort())
 	l.Open(address)
@@ -51,7 +51,7 @@ func TestLabInABrowser(t *testing.T) {
 	l.open(sheet)
 	l.runAll()
 	l.see("not attempted yet", ".crib-blank")
-	if browsertest.Eval[bool](l.Page, `!!(showing('crib-passed') || showing('crib-failed'))`) {
+	if browser.Eval[bool](l.Page, `!!(showing('crib-passed') || showing('crib-failed'))`) {
 		t.Error("an untouched exercise was given a verdict")
 	}
 	exercise := l.wrongThenRight()
@@ -95,7 +95,7 @@ func (l lab) screenshot(path string) {
 
 func TestServerIsPrivateAndLeavesNothingRunning(t *testing.T) {
 	if runtime.GOOS != "linux" {
-		browsertest.Skip(t, "the test finds processes through /proc")
+		browser.Skip(t, "the test finds processes through /proc")
 	}
 	for name, signal := range map[string]syscall.Signal{"Ctrl-C": syscall.SIGINT, "closed terminal": syscall.SIGHUP, "killed": syscall.SIGKILL} {
 		t.Run(name, func(t *testing.T) {

@@ -12,16 +12,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cribbook/crib/internal/browsertest"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/env"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/testkit/browser"
 )
 
 func TestNBGrader(t *testing.T) {
 	installed, err := env.Conda(t.Context(), "nbgrader-tools", []string{"nbgrader>=0.9.5,<0.10"}, io.Discard)
 	if err != nil {
-		browsertest.Skip(t, err.Error())
+		browser.Skip(t, err.Error())
 	}
 	s, ch := newStudent(t), courseChapter()
 	nbgrader := func(args ...string) {

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cribbook/crib/internal/browsertest"
-	"github.com/cribbook/crib/internal/env"
+	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/testkit/browser"
 )
 
 const (
@@ -219,7 +219,7 @@ func (j *job) wait() int {
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(browsertest.Patience(t)); !holds(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(browser.Patience(t)); !holds(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

@@ -10,12 +10,12 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/cribbook/crib/internal/browsertest"
+	"github.com/cribbook/crib/internal/testkit/browser"
 )
 
 // TestFromZipToGradebook follows the teaching page.
 func TestFromZipToGradebook(t *testing.T) {
-	browsertest.Need(t)
+	browser.Need(t)
 	s := newStudent(t)
 	s.run("sample-class", "demo", "--students", "2")
 	s.run("mark", "demo/submissions.zip", "--out", "demo/marks")
@@ -29,7 +29,7 @@ func TestFromZipToGradebook(t *testing.T) {
 	succeed(t, server.Start())
 	t.Cleanup(func() { _ = server.Process.Kill() }) // unless it has ended
 	address := strings.Fields(must(bufio.NewReader(printed).ReadString('\n')))[2]
-	p := browsertest.New(t)
+	p := browser.New(t)
 	p.Open(address)
 	p.Wait(`!document.querySelector("main").hidden`)
 	p.Do(chromedp.KeyEvent(strings.Repeat("f0n", len(courseChapter().Questions))))

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/env"
+	"github.com/cribbook/crib/internal/student/env"
 )
 
 var peerPackages = []string{"python=3.12", "numpy", "scipy", "numba", "scikit-learn", "threadpoolctl", "nbgrader=0.9", "jupyter_client"}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/env"
+	"github.com/cribbook/crib/internal/student/env"
 )
 
 var cellRow = row{

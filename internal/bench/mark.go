@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/cribbook/crib/internal/class/gradebook"
+	"github.com/cribbook/crib/internal/class/sample"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/gradebook"
-	"github.com/cribbook/crib/internal/sample"
 	"github.com/cribbook/crib/pkg/check"
 )
 

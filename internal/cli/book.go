@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/book"
+	"github.com/cribbook/crib/internal/author/book"
 )
 
 func bookCommand(files fs.FS) *cobra.Command {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/build"
+	"github.com/cribbook/crib/internal/author/build"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/env"
+	"github.com/cribbook/crib/internal/student/env"
 )
 
 func buildCommand() *cobra.Command {

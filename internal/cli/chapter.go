@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/workspace"
+	"github.com/cribbook/crib/internal/student/workspace"
 )
 
 // oneChapter accepts the arguments of a command that takes a chapter.

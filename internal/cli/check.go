@@ -14,11 +14,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/env"
-	"github.com/cribbook/crib/internal/grade"
 	"github.com/cribbook/crib/internal/notebook"
-	"github.com/cribbook/crib/internal/workspace"
+	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/student/workspace"
 	"github.com/cribbook/crib/pkg/check"
 )
 
@@ -35,8 +35,8 @@ func checkCommand(files fs.FS) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			k := checker{course: c, out: cmd.OutOrStdout(), grader: sync.OnceValues(func() (*grade.Grader, error) {
-				return newGrader(cmd.Context(), files, grade.Options{})
+			k := checker{course: c, out: cmd.OutOrStdout(), grader: sync.OnceValues(func() (*answer.Grader, error) {
+				return newGrader(cmd.Context(), files, answer.Options{})
 			})}
 			defer noticeIfSlow(cmd.ErrOrStderr()).Stop()
 			if len(args) == 0 {
@@ -59,18 +59,18 @@ func noticeIfSlow(w io.Writer) *time.Timer {
 	})
 }
 
-func newGrader(ctx context.Context, files fs.FS, options grade.Options) (*grade.Grader, error) {
+func newGrader(ctx context.Context, files fs.FS, options answer.Options) (*answer.Grader, error) {
 	moduleDir, err := env.Unpack(files)
 	if err != nil {
 		return nil, err
 	}
-	return grade.New(ctx, moduleDir, options)
+	return answer.New(ctx, moduleDir, options)
 }
 
 // A checker is one run of crib check.
 type checker struct {
 	course     *course.Course
-	grader     func() (*grade.Grader, error)
+	grader     func() (*answer.Grader, error)
 	out        io.Writer
 	unfinished bool // something has not passed
 }
@@ -90,7 +90,7 @@ func (k *checker) open(name string) (*course.Chapter, *notebook.Notebook, error)
 	if err != nil {
 		return nil, nil, err
 	}
-	ch, err := grade.Recognise(k.course, nb)
+	ch, err := answer.Recognise(k.course, nb)
 	return ch, nb, err
 }
 
@@ -103,7 +103,7 @@ func readAnswers(path string) (*notebook.Notebook, error) {
 	return notebook.ReadAnswers(f)
 }
 
-func (k *checker) check(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook) (*grade.Report, error) {
+func (k *checker) check(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook) (*answer.Report, error) {
 	g, err := k.grader()
 	if err != nil {
 		return nil, err
@@ -182,7 +182,7 @@ func (k *checker) progress(ctx context.Context) error {
 	return nil
 }
 
-func (k *checker) tally(report *grade.Report) string {
+func (k *checker) tally(report *answer.Report) string {
 	var passed, earned, available int
 	for _, r := range report.Results {
 		e, a := r.Marks()

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/env"
-	"github.com/cribbook/crib/internal/workspace"
+	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/student/workspace"
 )
 
 func doctorCommand(files fs.FS) *cobra.Command {

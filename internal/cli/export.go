@@ -16,9 +16,9 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/cribbook/crib/internal/class/export"
+	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/export"
-	"github.com/cribbook/crib/internal/gradebook"
 )
 
 func exportCommand(files fs.FS) *cobra.Command {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/grade"
-	"github.com/cribbook/crib/internal/gradescope"
-	"github.com/cribbook/crib/internal/sandbox"
+	"github.com/cribbook/crib/internal/answer"
+	"github.com/cribbook/crib/internal/answer/sandbox"
+	"github.com/cribbook/crib/internal/class/gradescope"
 )
 
 func gradescopeCommand(files fs.FS) *cobra.Command {
@@ -76,7 +76,7 @@ func gradescopeRunCommand(files fs.FS) *cobra.Command {
 			if unconfined != nil {
 				fmt.Fprintln(cmd.OutOrStdout(), "Only the container confines the answers:", unconfined)
 			}
-			g, err := newGrader(cmd.Context(), files, grade.Options{Confine: unconfined == nil})
+			g, err := newGrader(cmd.Context(), files, answer.Options{Confine: unconfined == nil})
 			if err != nil {
 				return err
 			}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/env"
-	"github.com/cribbook/crib/internal/workspace"
+	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/student/workspace"
 )
 
 const aboutDir = `DIR is the folder for your work. Without it, crib uses the workspace that you are

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/env"
+	"github.com/cribbook/crib/internal/student/env"
 )
 
 func jupyterCommand(files fs.FS) *cobra.Command {

@@ -15,13 +15,13 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/cribbook/crib/internal/answer"
+	"github.com/cribbook/crib/internal/answer/sandbox"
+	"github.com/cribbook/crib/internal/class/gradebook"
+	"github.com/cribbook/crib/internal/class/mark"
+	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/grade"
-	"github.com/cribbook/crib/internal/gradebook"
-	"github.com/cribbook/crib/internal/mark"
-	"github.com/cribbook/crib/internal/sandbox"
-	"github.com/cribbook/crib/internal/submission"
-	"github.com/cribbook/crib/internal/workspace"
+	"github.com/cribbook/crib/internal/student/workspace"
 )
 
 // markerMemory is where the garbage collector starts to work harder.
@@ -97,7 +97,7 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 	fmt.Fprintf(cmd.ErrOrStderr(), "Marking the work of %s.\n", counted(len(class.Students), "student"))
 	notice := noticeIfSlow(cmd.ErrOrStderr())
 	defer notice.Stop()
-	if marker.Grader, err = newGrader(ctx, files, grade.Options{Confine: !flags.unconfined}); err != nil {
+	if marker.Grader, err = newGrader(ctx, files, answer.Options{Confine: !flags.unconfined}); err != nil {
 		return err
 	}
 	progress := markProgress(cmd.ErrOrStderr(), len(class.Students))

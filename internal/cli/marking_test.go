@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cribbook/crib/internal/answer/sandbox"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/sandbox"
-	"github.com/cribbook/crib/internal/workspace"
+	"github.com/cribbook/crib/internal/student/workspace"
 )
 
 // runOnSources runs crib on the repository's own course, and returns all that it printed.

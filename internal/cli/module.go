@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/env"
+	"github.com/cribbook/crib/internal/student/env"
 )
 
 func moduleCommand(files fs.FS) *cobra.Command {

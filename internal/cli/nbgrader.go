@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cribbook/crib/internal/class/nbgrader"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/nbgrader"
 )
 
 func nbgraderCommand(files fs.FS) *cobra.Command {

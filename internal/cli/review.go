@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/cribbook/crib/internal/class/gradebook"
+	"github.com/cribbook/crib/internal/class/review"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/gradebook"
-	"github.com/cribbook/crib/internal/review"
 )
 
 func reviewCommand(files fs.FS) *cobra.Command {

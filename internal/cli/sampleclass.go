@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/sample"
+	"github.com/cribbook/crib/internal/class/sample"
 )
 
 func sampleClassCommand(files fs.FS) *cobra.Command {

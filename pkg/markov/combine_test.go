@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cribbook/crib/internal/expect"
-	"github.com/cribbook/crib/internal/reference"
+	"github.com/cribbook/crib/internal/testkit/expect"
+	"github.com/cribbook/crib/internal/testkit/reference"
 	"github.com/cribbook/crib/pkg/markov"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cribbook/crib/internal/reference"
+	"github.com/cribbook/crib/internal/testkit/reference"
 	"github.com/cribbook/crib/pkg/markov"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"

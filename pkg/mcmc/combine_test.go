@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cribbook/crib/internal/expect"
-	"github.com/cribbook/crib/internal/reference"
+	"github.com/cribbook/crib/internal/testkit/expect"
+	"github.com/cribbook/crib/internal/testkit/reference"
 	"github.com/cribbook/crib/pkg/markov"
 	"github.com/cribbook/crib/pkg/mcmc"
 	"github.com/cribbook/crib/pkg/mcmctest"

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cribbook/crib/internal/expect"
+	"github.com/cribbook/crib/internal/testkit/expect"
 	"github.com/cribbook/crib/pkg/mcmc"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"

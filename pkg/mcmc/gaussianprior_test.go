@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/cribbook/crib/internal/expect"
+	"github.com/cribbook/crib/internal/testkit/expect"
 	"github.com/cribbook/crib/pkg/mcmc"
 	"github.com/cribbook/crib/pkg/mcmctest"
 )

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/cribbook/crib/internal/expect"
-	"github.com/cribbook/crib/internal/reference"
+	"github.com/cribbook/crib/internal/testkit/expect"
+	"github.com/cribbook/crib/internal/testkit/reference"
 	"github.com/cribbook/crib/pkg/montecarlo"
 )
 

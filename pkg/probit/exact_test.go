@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cribbook/crib/internal/reference"
+	"github.com/cribbook/crib/internal/testkit/reference"
 	"github.com/cribbook/crib/pkg/probit"
 	"github.com/cribbook/crib/pkg/rkhs"
 	"gonum.org/v1/gonum/integrate/quad"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cribbook/crib/internal/expect"
+	"github.com/cribbook/crib/internal/testkit/expect"
 	"github.com/cribbook/crib/pkg/probit"
 	"github.com/cribbook/crib/pkg/rkhs"
 	"gonum.org/v1/gonum/mat"

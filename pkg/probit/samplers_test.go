@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cribbook/crib/internal/reference"
+	"github.com/cribbook/crib/internal/testkit/reference"
 	"github.com/cribbook/crib/pkg/mcmc"
 	"github.com/cribbook/crib/pkg/mcmctest"
 	"github.com/cribbook/crib/pkg/probit"

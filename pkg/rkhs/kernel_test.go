@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/cribbook/crib/internal/expect"
+	"github.com/cribbook/crib/internal/testkit/expect"
 	"github.com/cribbook/crib/pkg/rkhs"
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/mat"

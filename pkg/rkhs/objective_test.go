@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/cribbook/crib/internal/reference"
+	"github.com/cribbook/crib/internal/testkit/reference"
 	"github.com/cribbook/crib/pkg/rkhs"
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/env"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/student/env"
 	"github.com/cribbook/crib/pkg/show"
 )
 

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/cribbook/crib/internal/expect"
+	"github.com/cribbook/crib/internal/testkit/expect"
 	"github.com/cribbook/crib/pkg/target"
 )
 

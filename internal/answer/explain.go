@@ -1,0 +1,99 @@
+package answer
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/cribbook/crib/internal/answer/sandbox"
+	"github.com/cribbook/crib/internal/course"
+)
+
+const timedOut = "timed out"
+
+var (
+	position = regexp.MustCompile(`/cell (\d+):(\d+)(?::\d+)?`)
+	// crash matches the line in which Go's runtime says why a program died.
+	crash = regexp.MustCompile(`(?m)(?:panic|fatal error): (.{0,300})`)
+	// machineFault matches what the tools say when the fault is not the student's.
+	machineFault = regexp.MustCompile(`no space left on device|disk quota exceeded|could not import|cannot open file|too many open files`)
+)
+
+// explainBuild turns the compiler's or linker's complaint into a verdict.
+func (s *sheet) explainBuild(e *course.Exercise, r *sandbox.Result) (verdict, error) {
+	const flag, headline = "does not compile", "It does not compile."
+	if r.Exceeded != "" {
+		return failed(e, flag, fmt.Sprintf("%s\nThe compiler passed its limit on %s.", headline, r.Exceeded)), nil
+	}
+	if r.Output == "" || machineFault.MatchString(r.Output) && !position.MatchString(r.Output) {
+		return verdict{}, fmt.Errorf("building an answer failed (%v): %s", r.State, r.Output)
+	}
+	message := headline
+	const shown = 12
+	lines := strings.Split(strings.TrimSpace(r.Output), "\n")
+	for _, line := range lines[:min(len(lines), shown)] {
+		line = fmt.Sprintf("%.400s", line)
+		message += "\n" + position.ReplaceAllStringFunc(line, func(p string) string { return place(locate(p)) })
+		if strings.HasPrefix(line, "/cell ") {
+			message += s.quote(locate(line))
+		}
+	}
+	return failed(e, flag, message), nil
+}
+
+// explainCrash says why a program ended without a verdict.
+func (s *sheet) explainCrash(e *course.Exercise, r *sandbox.Result, limits sandbox.Limits) verdict {
+	switch r.Exceeded {
+	case sandbox.Time:
+		return failed(e, timedOut, "It did not finish in the time allowed. Look for a loop that never ends, in a variable's initial value too.")
+	case sandbox.Memory:
+		return failed(e, "ran out of memory", fmt.Sprintf("It used more than %d MB of memory. Look for a slice that grows for ever.", limits.Memory>>20))
+	case sandbox.Threads:
+		return failed(e, "started too many threads", fmt.Sprintf("It started more than %d threads.", limits.Threads))
+	case sandbox.Output:
+		return failed(e, "printed too much", fmt.Sprintf("It printed more than %d MB. Look for a loop that never ends, or remove the printing.", limits.Output>>20))
+	}
+	at := crash.FindStringSubmatchIndex(r.Output)
+	if at == nil {
+		return failed(e, "ended the program early", fmt.Sprintf(
+			"It ended the program before the check had finished. Return a value: do not call os.Exit or log.Fatal.\nThe program ended with %v.", r.State))
+	}
+	cause, trace := r.Output[at[2]:at[3]], r.Output[at[1]:]
+	message := "It crashed: " + cause
+	switch {
+	case cause == "stack overflow":
+		message = "It overflowed the stack. Look for a function that calls itself for ever."
+	case strings.Contains(trace, "main.init"):
+		message = "A variable that it uses panicked at start-up: " + cause
+	}
+	if position.MatchString(trace) {
+		cell, line := locate(trace)
+		message += "\nThat was in " + place(cell, line) + "." + s.quote(cell, line)
+	}
+	return failed(e, "crashed", message)
+}
+
+// locate returns the first position in text.
+func locate(text string) (cell, line int) {
+	m := position.FindStringSubmatch(text)
+	if m == nil {
+		return 0, 0
+	}
+	cell, _ = strconv.Atoi(m[1]) // too many digits give a cell that does not exist
+	line, _ = strconv.Atoi(m[2])
+	return cell, line
+}
+
+// quote returns a line of the student's, indented on a line of its own.
+func (s *sheet) quote(cell, line int) string {
+	for _, c := range s.cells {
+		if c.number != cell {
+			continue
+		}
+		if lines := strings.Split(c.text, "\n"); 1 <= line && line <= len(lines) && strings.TrimSpace(lines[line-1]) != "" {
+			return fmt.Sprintf("\n    %.200s", strings.TrimSpace(lines[line-1]))
+		}
+	}
+	return ""
+}

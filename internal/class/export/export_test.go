@@ -1,0 +1,131 @@
+package export
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/cribbook/crib/internal/class/gradebook"
+	"github.com/cribbook/crib/internal/course"
+)
+
+var chapter = &course.Chapter{Name: "01-weights"}
+
+// marked is a row out of 60 for code and 100 for writing.
+func marked(student string, code, written float64) gradebook.Row {
+	return gradebook.Row{
+		Key: gradebook.Key{Student: student, Chapter: chapter.Name}, Status: gradebook.Marked,
+		Code: &code, Written: &written, CodeMax: new(60.0), WrittenMax: new(100.0),
+	}
+}
+
+var class = []gradebook.Row{marked("7", 40, 60), marked("8", 60, 100)}
+
+func fill(file string, rows []gradebook.Row, o Options) (filled, report string, err error) {
+	o.Chapter = chapter
+	data, r, err := Fill([]byte(file), rows, o)
+	if err != nil {
+		return "", "", err
+	}
+	var text strings.Builder
+	r.Print(&text)
+	return string(data), text.String(), nil
+}
+
+// In each file, «a→b» is a before the export and b after it.
+func TestOnlyTheMarksChange(t *testing.T) {
+	const head = "Student,ID,Section,PS1 (9)\n"
+	const worksheet = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments\n"
+	for name, c := range map[string]struct {
+		file string
+		Options
+	}{
+		"Canvas": {file: "Student,ID,SIS User ID,SIS Login ID,Section,Essay (8),01-weights (9),Current Score\n,,,,,,Manual Posting,\n" +
+			"    Points Possible,,,,,5.00,20.00,(read only)\n\"A, B\",7,8,a,S,4.00,«→12.5»,80\n\"C, D\",8,7,c,S,,«→20»,\n"},
+		"separate names":     {file: "LastName,FirstName,ID,Section,PS1 (9)\nA,B,7,S,«→100»\n"},
+		"semicolons":         {file: "Student;ID;Section;PS1 (9)\r\nPoints Possible;;;20,00\r\nA, B;7;S;«→12,5»\r\n"},
+		"quoted comma":       {file: head + "Points Possible,,,\"20,00\"\nA,7,S,«→\"12,5\"»"},
+		"thousands":          {file: head + "Points Possible,,,\"1,000.00\"\nA,7,S,«→625»"},
+		"tabs":               {file: "Student\tID\tPS1 (9)\tSection\nA\t7\t«→100»\tS\n"},
+		"BOM and quotes":     {file: "\uFEFF\"STUDENT\",\"id\",\"PS1 (9)\"\n\"A\",\"7\",\"«→100»\"\n"},
+		"title, empty rows":  {file: "sep=,\nTerm 1,,,\n\n,,,\n" + head + ",,,\nA,7,S,«→100»\n\nB,8,S,«→160»\n,,,\n"},
+		"old Mac, Latin-1":   {file: "Student,ID,Section,PS1 (9)\rZo\xeb,7,S,«→100»\rB,8,S,«→160»\r"},
+		"short row":          {file: head + "A,7«→,,100»\r\n"},
+		"spaces":             {file: "Student, ID, PS1 (9), Section\nA, 007 , «→100», \"S, T\"\nB, 8.0, «→160»\r\n"},
+		"by login":           {file: "Student,ID,SIS User ID,SIS Login ID,Section,PS1 (9)\nA,1,,7,S,«→100»\nB,7,,8,S,«→160»\n"},
+		"named column":       {head[:len(head)-1] + ",PS10 (10)\nA,7,S,«→100»,\n", Options{Column: "ps1"}},
+		"code, out of 3":     {head + "Points Possible,,,20\nA,7,S,«→2»\n", Options{Part: "code", OutOf: 3}},
+		"overwrite, bar EX":  {head + "A,7,S,«3→100»\nB,8,S,ex\n", Options{Overwrite: true}},
+		"Moodle":             {file: worksheet + "Participant 7,A,Submitted,«→62.5»,100.00,Yes,-,\"two\r\nlines, \"\"quoted\"\"\"\nParticipant 8,B,,«→100»,100.00,Yes,-,\n"},
+		"a maximum missing":  {file: worksheet + "Participant 7,A,,«→12.5»,,Yes\nParticipant 8,B,,«→20»,20,Yes\nTotal,,,,40\n"},
+		"Moodle, translated": {file: "Kurs 1\nID;Name;Matrikel;Gruppe;Bewertung;Bestwertung;Änderbar;Zuletzt\nTeilnehmer/in7;A;8;;«→12,5»;20,00;Ja;-\nTeilnehmer/in8;B;7;;20,00;20,00;Ja;-\n"},
+	} {
+		var before, after string
+		for i, piece := range strings.Split(strings.ReplaceAll(c.file, "»", "«"), "«") {
+			was, becomes := piece, piece
+			if i%2 == 1 {
+				was, becomes, _ = strings.Cut(piece, "→")
+			}
+			before, after = before+was, after+becomes
+		}
+		if got, _, err := fill(before, class, c.Options); got != after {
+			t.Errorf("%s: got %q, %v; want %q", name, got, err, after)
+		}
+	}
+}
+
+func TestWhoeverIsLeftOutIsListed(t *testing.T) {
+	waiting, changed := marked("3", 1, 0), marked("4", 1, 1)
+	waiting.Status, waiting.Written = gradebook.Partial, nil
+	changed.Answers = map[string]gradebook.Standing{"q": {Digest: "new", Mark: gradebook.Mark{Points: new(1.0), Answer: "old"}}}
+	unreadable := gradebook.Row{Key: gradebook.Key{Student: "5"}, Status: gradebook.Unreadable, Flags: []string{"cut short"}}
+	rows := []gradebook.Row{marked("1", 1, 1), marked("2", 1, 1), waiting, changed, unreadable, marked("6", 1, 1), marked("8", 1, 1), marked("9", 1, 1)}
+	const file = "Student,ID,Section,PS1 (9)\nA,1,S,EX\nB,2,S,5\nC,3,S,\nD,4,S,\nE,5,S,\nG\x1b,7,S,\nH,8,S,2.00\nI,9,S,\nJ,9,S,\n"
+	got, report, err := fill(file, rows, Options{})
+	if got != file {
+		t.Errorf("the file became %q, %v", got, err)
+	}
+	for _, words := range []string{
+		"0 filled in, 1 there already", `A (1): the file has "EX"`, `B (2): the file has "5", and Crib has 2`, "C (3): written answers still wait",
+		"D (4): an answer has changed", "E (5): unreadable: cut short", "marking folder (1):\n  line 7, G  (7)", "not in the file (1):\n  6", "J (9): more than one",
+		"with crib review",
+	} {
+		if !strings.Contains(report, words) {
+			t.Errorf("%q is missing from:\n%s", words, report)
+		}
+	}
+}
+
+func TestRefusalsNameTheCause(t *testing.T) {
+	const head = "Student,ID,Section,PS1 (9)\n"
+	for file, words := range map[string]string{
+		"":                                       "neither",
+		"PK\x03\x04\x00":                         "CSV UTF-8",
+		"Student,ID,Section\nA,7,S\n":            "no column for marks",
+		"Student,ID,A (1),B (2)\nA,7,,\n":        `"B (2)"`,
+		head + "A,1,S,\n":                        "none of its students",
+		head + "A, B,7,S,3\n":                    "line 2 has more cells",
+		head + "A,7,S,\n\"B,8,S,\n":              "line 3",
+		head + "Points Possible,,,1.000\nA,7,S,": "--out-of",
+		head + "Points Possible,,,0\nA,7,S,":     "--out-of",
+		"Identifier,Grade,Maximum Grade\nParticipant 7,,10\nParticipant 8,,20\n": "line 3 gives the maximum",
+		"Identifier,Grade,Scale\nParticipant 7,,\"Fail\nPass\"\n":                "on a scale",
+	} {
+		if _, _, err := fill(file, class, Options{}); err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("%q gave %v, which should say %q", file, err, words)
+		}
+	}
+}
+
+func FuzzFill(f *testing.F) {
+	f.Add("Student,ID,Section,PS1 (9)\nPoints Possible,,,20\nA,7,S,\n")
+	f.Add("ID;Name;Status;Note;Max;Ja\r\"P 7\";A;;;\"20,00\";Ja")
+	f.Fuzz(func(t *testing.T, file string) {
+		once, _, err := fill(file, class, Options{})
+		if err != nil {
+			return
+		}
+		if twice, _, err := fill(once, class, Options{}); err == nil && twice != once {
+			t.Errorf("a second export changed %q to %q", once, twice)
+		}
+	})
+}

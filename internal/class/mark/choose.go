@@ -1,0 +1,161 @@
+package mark
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cribbook/crib/internal/answer"
+	"github.com/cribbook/crib/internal/class/submission"
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/notebook"
+)
+
+// An attempt is the file that counts for one student and chapter.
+type attempt struct {
+	chapter  *course.Chapter // nil if the file is unreadable and gives no clue
+	file     string
+	notebook *notebook.Notebook // nil if it is unreadable
+	cause    string             // why it is unreadable
+	flags    []string
+
+	rank     int // of two attempts, the later counts unless its rank is lower
+	late     bool
+	handedIn int // how many files were attempts at this chapter
+}
+
+// choose reads a student's files, and returns the one that counts for each chapter.
+func choose(c *course.Course, s *submission.Student) []*attempt {
+	var (
+		chosen, damaged []*attempt
+		strangers       []string // files that are not exercises, each with the reason
+	)
+	find := func(ch *course.Chapter) int {
+		return slices.IndexFunc(chosen, func(a *attempt) bool { return a.chapter == ch })
+	}
+	for _, f := range s.Files {
+		a, err := read(c, f)
+		switch {
+		case err == nil:
+			if i := find(a.chapter); i < 0 {
+				chosen = append(chosen, a)
+			} else {
+				if a.rank < chosen[i].rank {
+					a, chosen[i] = chosen[i], a
+				}
+				a.handedIn += chosen[i].handedIn
+				chosen[i] = a
+			}
+		case f.Doubtful || errors.Is(err, answer.ErrLesson) || errors.Is(err, answer.ErrForeign):
+			strangers = append(strangers, fmt.Sprintf("%s: %v", path.Base(f.Name), err))
+		default:
+			damaged = append(damaged, &attempt{chapter: guessChapter(c, f), file: f.Name, cause: err.Error(), late: f.Late})
+		}
+	}
+	for _, a := range chosen {
+		if a.handedIn > 1 {
+			a.flags = append(a.flags, fmt.Sprintf("notebook: %d attempts, and %s counts", a.handedIn, a.file))
+		}
+	}
+
+	// A damaged file gets a row of its own unless there is a row that it may belong to.
+	slices.Reverse(damaged)
+	slices.SortStableFunc(damaged, func(a, b *attempt) int { return cmp.Compare(truth(a.chapter == nil), truth(b.chapter == nil)) })
+	for _, d := range damaged {
+		told := false
+		for _, a := range chosen {
+			if d.chapter == nil || d.chapter == a.chapter {
+				a.flags, told = append(a.flags, fmt.Sprintf("notebook: another file, %s, is unreadable: %s", d.file, d.cause)), true
+			}
+		}
+		if !told {
+			chosen = append(chosen, d)
+		}
+	}
+	if len(chosen) == 0 {
+		const shown = 3
+		cause := "no exercise notebook was handed in"
+		if others := slices.Concat(strangers, s.Others); len(others) > 0 {
+			cause += ", only " + strings.Join(others[:min(len(others), shown)], ", ")
+		}
+		chosen = append(chosen, &attempt{cause: cause})
+	}
+	for _, a := range chosen {
+		if a.late {
+			a.flags = append(a.flags, "notebook: late")
+		}
+	}
+	return chosen
+}
+
+func truth(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func read(c *course.Course, f *submission.File) (*attempt, error) {
+	r, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	nb, err := notebook.ReadAnswers(r)
+	if err != nil {
+		return nil, err
+	}
+	// A zip's checksum is tested only at the end of the file.
+	if _, err := io.Copy(io.Discard, r); err != nil {
+		return nil, err
+	}
+	ch, err := answer.Recognise(c, nb)
+	if err != nil {
+		return nil, err
+	}
+	a := &attempt{chapter: ch, file: f.Name, notebook: nb, late: f.Late, handedIn: 1}
+	solutions := nb.Metadata.Crib != nil && nb.Metadata.Crib.Kind == string(course.Solution)
+	a.rank = 2*truth(!f.Spare && !solutions) + truth(!untouched(ch, nb))
+	if solutions {
+		a.flags = append(a.flags, "notebook: this is the course's own notebook of solutions")
+	}
+	return a, nil
+}
+
+// untouched reports whether nb holds nothing but what the course handed out.
+func untouched(ch *course.Chapter, nb *notebook.Notebook) bool {
+	ours := map[string]bool{"": true}
+	for _, c := range ch.Notebook(course.Sheet).Cells {
+		ours[strings.TrimSpace(string(c.Source))] = true
+	}
+	return !slices.ContainsFunc(nb.Cells, func(c notebook.Cell) bool { return !ours[strings.TrimSpace(string(c.Source))] })
+}
+
+// guessChapter returns the chapter that an unreadable file mentions most, or nil.
+func guessChapter(c *course.Course, f *submission.File) *course.Chapter {
+	text := path.Base(f.Name)
+	if r, err := f.Open(); err == nil {
+		start, _ := io.ReadAll(io.LimitReader(r, 1<<20)) // whatever can be read is a clue
+		r.Close()
+		text += string(start)
+	}
+	var best *course.Chapter
+	most := 0
+	for _, ch := range c.Chapters {
+		mentions := strings.Count(text, ch.Name)
+		for _, e := range ch.Exercises {
+			mentions += strings.Count(text, `"`+e.ID+`"`)
+		}
+		for _, q := range ch.Questions {
+			mentions += strings.Count(text, `"`+q.ID+`"`)
+		}
+		if mentions > most {
+			best, most = ch, mentions
+		}
+	}
+	return best
+}

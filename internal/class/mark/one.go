@@ -1,0 +1,29 @@
+package mark
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cribbook/crib/internal/class/submission"
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/notebook"
+)
+
+// ChooseOne returns the notebook that counts for a chapter when all the files are
+// one student's, with its name and flags. Otherwise the error says what is wrong with them.
+func ChooseOne(c *course.Course, ch *course.Chapter, files *submission.Class) (nb *notebook.Notebook, file string, flags []string, err error) {
+	one := &submission.Student{Others: slices.Clone(files.Ignored)}
+	for _, s := range files.Students {
+		one.Files, one.Others = append(one.Files, s.Files...), append(one.Others, s.Others...)
+	}
+	attempts := choose(c, one)
+	a := attempts[max(0, slices.IndexFunc(attempts, func(a *attempt) bool { return a.chapter == ch }))]
+	switch {
+	case a.notebook == nil:
+		return nil, "", nil, errors.New(a.cause)
+	case a.chapter != ch:
+		return nil, "", nil, fmt.Errorf("%s is for chapter %s", a.file, a.chapter.Name)
+	}
+	return a.notebook, a.file, a.flags, nil
+}

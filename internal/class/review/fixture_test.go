@@ -1,0 +1,100 @@
+package review_test
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/cribbook/crib/internal/class/gradebook"
+	"github.com/cribbook/crib/internal/class/review"
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/pkg/check"
+)
+
+const (
+	chapter  = "01-monte-carlo-weights"
+	question = "01-q1a-i" // three items of 10
+	exercise = "01-epsilon"
+)
+
+var theCourse = must(course.Load(os.DirFS("../../..")))
+
+func must[V any](v V, err error) V {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// TestMain lets the test program be the server, so that a test can kill it.
+func TestMain(m *testing.M) {
+	if dir := os.Getenv("CRIB_TEST_SERVE"); dir != "" {
+		server := must(review.Listen(must(gradebook.Open(dir, theCourse)), "127.0.0.1", 0, os.Stderr))
+		fmt.Println(server.URL())
+		log.Fatal(server.Serve(context.Background()))
+	}
+	m.Run()
+}
+
+type folder struct {
+	*gradebook.Book
+	t *testing.T
+}
+
+func key(student int) gradebook.Key {
+	return gradebook.Key{Student: fmt.Sprintf("student-%03d", student), Chapter: chapter}
+}
+
+// newFolder makes a class that has answered the first question, and left the others blank.
+func newFolder(t *testing.T, students int) folder {
+	f := folder{must(gradebook.Create(t.TempDir(), theCourse)), t}
+	for i := 1; i <= students; i++ {
+		f.put(i, gradebook.Answer{Text: fmt.Sprintf("Answer number %d, with $x^2$.", i)})
+	}
+	return f
+}
+
+func (f folder) put(student int, answer gradebook.Answer) {
+	e := &gradebook.Entry{
+		Key: key(student), Flags: []string{"notebook: replaces " + key(student).Student + ".ipynb"},
+		Answers: map[string]gradebook.Answer{question: answer, exercise: answer},
+	}
+	for _, x := range f.Chapter(chapter).Exercises {
+		e.Code = append(e.Code, x.Unchecked(check.Failed, answer.Text))
+	}
+	if err := f.Put(e); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+// serve starts a server in its own process.
+func (f folder) serve() (address string, kill func()) {
+	cmd := exec.Command(must(os.Executable()))
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CRIB_TEST_SERVE="+f.Dir), os.Stderr
+	out := must(cmd.StdoutPipe())
+	if err := cmd.Start(); err != nil {
+		f.t.Fatal(err)
+	}
+	kill = func() {
+		_ = cmd.Process.Kill() // it may have been killed already
+		_ = cmd.Wait()
+	}
+	f.t.Cleanup(kill)
+	return strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n'))), kill
+}
+
+// expect compares what is on disk for one answer, from the first student on, with "mark" or "mark comment".
+func (f folder) expect(id string, want ...string) {
+	f.t.Helper()
+	for i, w := range want {
+		m := must(f.Marks(key(i + 1)))[id]
+		if got := strings.TrimSpace(gradebook.Number(m.Points) + " " + m.Comment); got != w {
+			f.t.Errorf("%s has %q for %s, want %q", key(i+1).Student, got, id, w)
+		}
+	}
+}

@@ -1,0 +1,175 @@
+// Package review serves the page on which an instructor marks written answers.
+//
+// The page holds one chapter's marks, so a key takes effect at once on the
+// student in view, and it sends its changes behind the instructor. Each change
+// names the revision that it replaces, which is how two tabs find each other out.
+package review
+
+import (
+	"context"
+	"crypto/subtle"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cribbook/crib/internal/class/gradebook"
+	"github.com/cribbook/crib/internal/markup"
+)
+
+//go:embed page
+var pageFiles embed.FS
+
+// KaTeX and tables need style attributes. No student's text can make one.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; " +
+	"font-src 'self'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// A Server serves one marking folder.
+type Server struct {
+	book     *gradebook.Book
+	listener net.Listener
+	token    string
+	log      io.Writer
+	saved    chan struct{} // marks.csv and the feedback are behind
+
+	mu      sync.Mutex
+	notices []string // for the instructor
+	trouble string   // why the last attempt to publish failed
+}
+
+// Serve answers requests until ctx ends. It keeps marks.csv and the feedback up to date.
+func (s *Server) Serve(ctx context.Context) error {
+	server := &http.Server{Handler: s.handler(), ReadHeaderTimeout: time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(s.listener) }()
+	for {
+		var retry <-chan time.Time
+		if s.publish() != nil { // the first time, this makes good what a kill left undone
+			retry = time.After(5 * time.Second)
+		}
+		select {
+		case <-s.saved:
+			time.Sleep(100 * time.Millisecond) // a run of keys is published once
+		case <-retry:
+		case err := <-failed:
+			return err
+		case <-ctx.Done():
+			grace, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+			defer cancel()
+			_ = server.Shutdown(grace) // a save that this cuts off stays in the page
+			return s.publish()
+		}
+	}
+}
+
+func (s *Server) publish() error {
+	keptAs, err := s.book.Refresh()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if keptAs != "" {
+		notice := fmt.Sprintf("%s had been edited. Your version is now %s, and its changes are not in the marks.", gradebook.TableFile, keptAs)
+		s.notices = append(s.notices, notice)
+		fmt.Fprintln(s.log, notice)
+	}
+	before := s.trouble
+	if s.trouble = ""; err != nil {
+		s.trouble = fmt.Sprintf("%s and the feedback could not be brought up to date: %v", gradebook.TableFile, err)
+		if s.trouble != before {
+			fmt.Fprintln(s.log, s.trouble)
+		}
+	}
+	return err
+}
+
+func (s *Server) handler() http.Handler {
+	page, _ := fs.Sub(pageFiles, "page") // the name is valid
+	mux := http.NewServeMux()
+	mux.Handle("GET /", http.FileServerFS(page))
+	mux.Handle("GET /assets/", http.StripPrefix("/assets", http.FileServerFS(markup.Assets)))
+	mux.Handle("GET /api/class", s.api(s.class))
+	mux.Handle("GET /api/answer", s.api(s.answer))
+	mux.Handle("GET /api/news", s.api(s.news))
+	mux.Handle("POST /api/marks", s.api(s.save))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store")
+		// Any port will do, since a tunnel may change it.
+		local := slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, (&url.URL{Host: r.Host}).Hostname())
+		if origin := r.Header.Get("Origin"); !local || origin != "" && origin != "http://"+r.Host {
+			http.Error(w, "This page answers only at the address that crib review printed.", http.StatusForbidden)
+			return
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
+// A badRequest is the caller's fault.
+type badRequest struct{ error }
+
+// api serves f's result as JSON, to a caller that has the token.
+func (s *Server) api(f func(*http.Request) (any, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.token)) != 1 {
+			http.Error(w, "The token is missing or wrong: open the whole address that crib review printed.", http.StatusForbidden)
+			return
+		}
+		r.Body = http.MaxBytesReader(w, r.Body, 8<<20)
+		result, err := f(r)
+		if _, bad := errors.AsType[badRequest](err); bad {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+		} else if err != nil {
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+		} else {
+			w.Header().Set("Content-Type", "application/json")
+			_ = json.NewEncoder(w).Encode(result) // the caller may have gone
+		}
+	})
+}
+
+func (s *Server) news(*http.Request) (any, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return map[string]any{"notices": append([]string{}, s.notices...), "trouble": s.trouble}, nil
+}
+
+type change struct {
+	gradebook.Key
+	ID   string         `json:"id"`
+	Mark gradebook.Mark `json:"mark"`
+}
+
+type outcome struct {
+	Stored   gradebook.Mark `json:"stored"`
+	Conflict bool           `json:"conflict,omitempty"`
+	Error    string         `json:"error,omitempty"`
+}
+
+// save stores a list of changes, and returns an outcome for each.
+func (s *Server) save(r *http.Request) (any, error) {
+	var changes []change
+	if err := json.NewDecoder(r.Body).Decode(&changes); err != nil {
+		return nil, badRequest{err}
+	}
+	outcomes := make([]outcome, len(changes))
+	for i, c := range changes {
+		stored, err := s.book.SetMark(c.Key, c.ID, c.Mark)
+		outcomes[i] = outcome{Stored: stored, Conflict: errors.Is(err, gradebook.ErrConflict)}
+		if err != nil {
+			outcomes[i].Error = err.Error()
+		}
+	}
+	select {
+	case s.saved <- struct{}{}:
+	default:
+	}
+	return outcomes, nil
+}

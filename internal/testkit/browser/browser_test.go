@@ -1,0 +1,33 @@
+package browser
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"testing"
+)
+
+func TestPageSeesScriptsAndRequests(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><img src="/a.png" onerror="document.title = 'refused'">`)
+	}))
+	defer server.Close()
+	p := New(t)
+	p.Open(server.URL)
+	p.Wait(`document.title == %s`, "refused")
+	if got := Eval[string](p, `Promise.resolve(%s + %s)`, `"`, 1); got != `"1` {
+		t.Errorf("Eval gave %q", got)
+	}
+	if got := p.Requests(); !slices.Contains(got, server.URL+"/a.png") {
+		t.Errorf("the requests are %q", got)
+	}
+}
+
+func TestOutsideRequests(t *testing.T) {
+	const outside = "https://outside.invalid/a.js"
+	p := &Page{requests: []string{"http://127.0.0.1:1/", "data:image/png;base64,", "file:///a.html", outside}}
+	if got := p.OutsideRequests(); !slices.Equal(got, []string{outside}) {
+		t.Errorf("the outside requests are %q", got)
+	}
+}
