@@ -15,7 +15,7 @@ import (
 	"github.com/cribbook/crib/internal/class/gradescope"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
-	"github.com/cribbook/crib/internal/testkit/browser"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 // answered returns the notebook with each code answer replaced.
@@ -54,7 +54,7 @@ func codeMarks(ch *course.Chapter) (marks int) {
 // The download of Go is stood in for by this machine's Go, with its caches.
 func TestGradescope(t *testing.T) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		browser.Skip(t, "Gradescope's machines run Linux on x86-64")
+		need.Missing(t, "Gradescope's machines run Linux on x86-64")
 	}
 	s, ch, root := newStudent(t), courseChapter(), t.TempDir()
 	s.run("gradescope", "1", "--out", "autograder.zip")

@@ -13,12 +13,13 @@ import (
 
 	"github.com/cribbook/crib/internal/student/env"
 	"github.com/cribbook/crib/internal/testkit/browser"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 // installHub returns the bin folder of a JupyterHub, which it keeps in Crib's cache for the next run.
 func installHub(t *testing.T) string {
 	if _, err := exec.LookPath("micromamba"); err != nil {
-		browser.Skip(t, "the test installs JupyterHub with micromamba, which is not on the PATH")
+		need.Missing(t, "the test installs JupyterHub with micromamba, which is not on the PATH")
 	}
 	packages := []string{"python=3.13", "jupyterhub-base=5", "configurable-http-proxy", "jupyterlab=4", "nbconvert-core=7"}
 	dir, err := env.Conda(t.Context(), "hub-packages", packages, t.Output())

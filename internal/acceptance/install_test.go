@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/cribbook/crib/internal/testkit/browser"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 const weightsCell = `import "github.com/cribbook/crib/pkg/montecarlo"
@@ -22,7 +22,7 @@ fmt.Println(montecarlo.OptimalWeights(1, 3))`
 // TestInstalledCommand follows one student from nothing: the set-up is real, and is not shared.
 func TestInstalledCommand(t *testing.T) {
 	if exec.Command("git", "-C", repository, "rev-parse", "HEAD").Run() != nil {
-		browser.Skip(t, "this copy of Crib is not a git repository")
+		need.Missing(t, "this copy of Crib is not a git repository")
 	}
 	s := newStudent(t)
 	bin := t.TempDir()

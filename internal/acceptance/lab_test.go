@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/cribbook/crib/internal/testkit/browser"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 // startLab runs "crib lab" on a port, and returns the address that it prints.
@@ -95,7 +96,7 @@ func (l lab) screenshot(path string) {
 
 func TestServerIsPrivateAndLeavesNothingRunning(t *testing.T) {
 	if runtime.GOOS != "linux" {
-		browser.Skip(t, "the test finds processes through /proc")
+		need.Missing(t, "the test finds processes through /proc")
 	}
 	for name, signal := range map[string]syscall.Signal{"Ctrl-C": syscall.SIGINT, "closed terminal": syscall.SIGHUP, "killed": syscall.SIGKILL} {
 		t.Run(name, func(t *testing.T) {

@@ -15,13 +15,13 @@ import (
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/internal/student/env"
-	"github.com/cribbook/crib/internal/testkit/browser"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 func TestNBGrader(t *testing.T) {
 	installed, err := env.Conda(t.Context(), "nbgrader-tools", []string{"nbgrader>=0.9.5,<0.10"}, io.Discard)
 	if err != nil {
-		browser.Skip(t, err.Error())
+		need.Missing(t, err.Error())
 	}
 	s, ch := newStudent(t), courseChapter()
 	nbgrader := func(args ...string) {

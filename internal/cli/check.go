@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/internal/student/env"
 	"github.com/cribbook/crib/internal/student/workspace"
+	"github.com/cribbook/crib/internal/terminal"
 	"github.com/cribbook/crib/pkg/check"
 )
 
@@ -169,7 +169,7 @@ func (k *checker) progress(ctx context.Context) error {
 		}
 		var signs string
 		for _, r := range report.Results {
-			signs += sign[r.Status]
+			signs += r.Status.Sign()
 			if r.Status != check.Passed && next == "" {
 				next = fmt.Sprintf("Next is %s. For the details, run: crib check %s", r.Func, ch.Name)
 			}
@@ -196,32 +196,17 @@ func (k *checker) tally(report *answer.Report) string {
 	return fmt.Sprintf("%d of %d code answers pass, for %d of %d marks", passed, len(report.Results), earned, available)
 }
 
-var sign = map[check.Status]string{check.Passed: "✓", check.Failed: "✗", check.NotAttempted: "·"}
-
 func printResult(out io.Writer, title string, r check.Result) {
 	earned, available := r.Marks()
 	verdict := fmt.Sprintf("%d/%d", earned, available)
 	if r.Status == check.NotAttempted {
-		verdict = string(r.Status)
+		verdict = r.Verdict()
 	}
-	fmt.Fprintf(out, "%s %s: %s  [%s]\n", sign[r.Status], r.Func, verdict, title)
-	printIndented(out, "    ", r.Message)
+	fmt.Fprintf(out, "%s %s: %s  [%s]\n", r.Status.Sign(), r.Func, verdict, title)
+	fmt.Fprint(out, terminal.Indented("    ", r.Message))
 	for _, c := range r.Criteria {
 		if c.Message != "" {
-			fmt.Fprintf(out, "    ✗ %s\n", c.Name)
-			printIndented(out, "      ", c.Message)
+			fmt.Fprintf(out, "    %s %s\n%s", c.Sign(), c.Name, terminal.Indented("      ", c.Message))
 		}
-	}
-}
-
-// printIndented prints text that may quote a notebook, less anything that would command the terminal.
-func printIndented(out io.Writer, indent, text string) {
-	for line := range strings.Lines(text) {
-		fmt.Fprintln(out, indent+strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) && r != '\t' {
-				return -1
-			}
-			return r
-		}, line))
 	}
 }

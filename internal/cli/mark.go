@@ -22,6 +22,7 @@ import (
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/student/workspace"
+	"github.com/cribbook/crib/internal/terminal"
 )
 
 // markerMemory is where the garbage collector starts to work harder.
@@ -112,7 +113,7 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 
 	fmt.Fprintf(out, "Checked %s in %.0f s; %d unchanged.\n", counted(outcome.Checked, "notebook"), time.Since(began).Seconds(), outcome.Unchanged)
 	if ignored := class.Ignored; len(ignored) > 0 {
-		fmt.Fprintf(out, "Files of no student, passed over (%d): %s\n", len(ignored), mark.Plain(strings.Join(ignored, ", "), 300))
+		fmt.Fprintf(out, "Files of no student, passed over (%d): %s\n", len(ignored), terminal.Short(strings.Join(ignored, ", "), 300))
 	}
 	waiting, err := mark.Summarise(out, marker.Book)
 	if err != nil {

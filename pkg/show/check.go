@@ -46,35 +46,29 @@ func displayVerdict(exercise check.Checker, answer any) (passed bool) {
 }
 
 func displayResult(r check.Result) {
-	earned, available := r.Marks()
 	class, colour := "crib-failed", bad
-	verdict := fmt.Sprintf("not right yet, %d of %d marks", earned, available)
 	switch r.Status {
 	case check.Passed:
-		class, colour, verdict = "crib-passed", good, fmt.Sprintf("passed, %d of %d marks", earned, available)
+		class, colour = "crib-passed", good
 	case check.NotAttempted:
-		class, colour, verdict = "crib-blank", neutral, string(check.NotAttempted)
+		class, colour = "crib-blank", neutral
 	case check.Failed:
 	}
-	rich := "<div><b>" + html.EscapeString(r.Func+": "+verdict) + "</b></div>" + diagnosis(r.Message)
-	plain := strings.TrimSpace(r.Func + ": " + verdict + "\n" + r.Message)
+	verdict := r.Func + ": " + r.Verdict()
+	rich := "<div><b>" + html.EscapeString(verdict) + "</b></div>" + diagnosis(r.Message)
 	for _, c := range r.Criteria {
-		mark, markColour, marks := "✗", bad, fmt.Sprintf("0/%d", c.Marks)
+		signColour := bad
 		switch {
 		case c.Passed:
-			mark, markColour, marks = "✓", good, fmt.Sprintf("%d/%[1]d", c.Marks)
-		case c.Message == "":
-			mark, markColour = "○", neutral
+			signColour = good
+		case !c.Tried():
+			signColour = neutral
 		}
 		rich += fmt.Sprintf(`<div style="padding-top:3px"><span style="display:inline-block;width:22px;font-weight:bold;color:%s">%s</span>`+
 			`%s <span style="%s">(%s)</span><div style="margin-left:22px">%s</div></div>`,
-			markColour, mark, html.EscapeString(c.Name), quiet, marks, diagnosis(c.Message))
-		plain += fmt.Sprintf("\n%s %s (%s)", mark, c.Name, marks)
-		for line := range strings.Lines(c.Message) {
-			plain += "\n    " + strings.TrimSuffix(line, "\n")
-		}
+			signColour, c.Sign(), html.EscapeString(c.Name), quiet, c.Score(), diagnosis(c.Message))
 	}
-	displayHTML(card("crib-check "+class+" "+noMath, colour, rich), plain)
+	displayHTML(card("crib-check "+class+" "+noMath, colour, rich), strings.TrimSpace(verdict+"\n"+r.Details()))
 }
 
 // diagnosis returns HTML for a message whose first line names a mistake, and whose others give the evidence.

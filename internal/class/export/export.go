@@ -9,10 +9,10 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/terminal"
 )
 
 // MaxBytes is the size of the largest file to fill in.
@@ -195,12 +195,7 @@ func (r *Report) Print(out io.Writer) {
 			fmt.Fprintf(out, "\n%s (%d):\n", title, len(lines))
 		}
 		for _, line := range lines {
-			fmt.Fprintln(out, "  "+strings.Map(func(r rune) rune {
-				if unicode.IsControl(r) { // a name must not command the terminal
-					return ' '
-				}
-				return r
-			}, line))
+			fmt.Fprintln(out, "  "+terminal.Line(line))
 		}
 	}
 	list("Replaced", r.Replaced)

@@ -67,18 +67,7 @@ func describe(r check.Result) string {
 	if r.Status == check.NotAttempted {
 		return strings.TrimSpace("Not attempted.\n" + r.Message)
 	}
-	text := r.Message
-	for _, c := range r.Criteria {
-		if c.Passed {
-			text += fmt.Sprintf("\n✓ %s (%d of %[2]d)", c.Name, c.Marks)
-		} else {
-			text += fmt.Sprintf("\n✗ %s (0 of %d)", c.Name, c.Marks)
-		}
-		for line := range strings.Lines(c.Message) {
-			text += "\n    " + strings.TrimSuffix(line, "\n")
-		}
-	}
-	return strings.TrimSpace(text)
+	return r.Details()
 }
 
 // Rehearse returns an error unless the worked answers pass on this machine.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/terminal"
 	"github.com/cribbook/crib/pkg/check"
 )
 
@@ -113,7 +113,7 @@ func printLooks(w io.Writer, rows []gradebook.Row) {
 		if r.Status == gradebook.Unreadable {
 			what = strings.TrimSpace(r.Chapter + " UNREADABLE: " + what)
 		}
-		fmt.Fprintf(table, "  %s\t%s\n", Plain(strings.TrimSpace(r.Student+" "+r.Name), 40), Plain(what, 160))
+		fmt.Fprintf(table, "  %s\t%s\n", terminal.Short(strings.TrimSpace(r.Student+" "+r.Name), 40), terminal.Short(what, 160))
 	}
 	table.Flush()
 	if len(looks) > looksShown {
@@ -143,20 +143,6 @@ func printMistakes(w io.Writer, counts map[mistake]int) {
 	})
 	fmt.Fprintln(w, "\nCommonest mistakes")
 	for _, m := range mistakes[:min(len(mistakes), mistakesShown)] {
-		fmt.Fprintf(w, "  %4d  %s: %s\n", counts[m], m.function, Plain(m.diagnosis, 140))
+		fmt.Fprintf(w, "  %4d  %s: %s\n", counts[m], m.function, terminal.Short(m.diagnosis, 140))
 	}
-}
-
-// Plain returns a student's text as one line of limited width that cannot command a terminal.
-func Plain(text string, width int) string {
-	runes := []rune(strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return ' '
-		}
-		return r
-	}, text))
-	if len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return string(runes)
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 // Patience bounds a wait. It is there to end a hang, so it is generous, but it
@@ -40,24 +42,16 @@ type Page struct {
 	requests []string
 }
 
-// Skip skips the test for want of something. In CI nothing may skip, so there it fails the test.
-func Skip(t testing.TB, reason string) {
-	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatal(reason)
-	}
-	t.Skip(reason)
-}
-
 // Need skips the test unless there is a browser, and returns the browser's path.
 func Need(t testing.TB) string {
 	t.Helper()
+	need.Time(t)
 	for _, name := range []string{os.Getenv("CRIB_BROWSER"), "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	Skip(t, "no browser: put chromium on the PATH, or name it in CRIB_BROWSER")
+	need.Missing(t, "no browser: put chromium on the PATH, or name it in CRIB_BROWSER")
 	return ""
 }
 
