@@ -148,9 +148,12 @@ func chapterRows(rows []gradebook.Row, chapter string) []gradebook.Row {
 // markOf returns one part of a row's marks, or else why it is not final.
 func markOf(r gradebook.Row, part string) (points, available float64, why string) {
 	if r.Status == gradebook.Unreadable {
-		return 0, 0, "unreadable: " + r.Flags[0]
+		return 0, 0, "unreadable: " + r.Cause
 	}
 	if part != "written" {
+		if r.Code == nil {
+			return 0, 0, "a code answer has no mark"
+		}
 		points, available = *r.Code, *r.CodeMax
 	}
 	if part != "code" {

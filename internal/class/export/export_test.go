@@ -77,7 +77,7 @@ func TestWhoeverIsLeftOutIsListed(t *testing.T) {
 	waiting, changed := marked("3", 1, 0), marked("4", 1, 1)
 	waiting.Status, waiting.Written = gradebook.Partial, nil
 	changed.Answers = map[string]gradebook.Standing{"q": {Digest: "new", Mark: gradebook.Mark{Points: new(1.0), Answer: "old"}}}
-	unreadable := gradebook.Row{Key: gradebook.Key{Student: "5"}, Status: gradebook.Unreadable, Flags: []string{"cut short"}}
+	unreadable := gradebook.Row{Key: gradebook.Key{Student: "5"}, Status: gradebook.Unreadable, Cause: "cut short"}
 	rows := []gradebook.Row{marked("1", 1, 1), marked("2", 1, 1), waiting, changed, unreadable, marked("6", 1, 1), marked("8", 1, 1), marked("9", 1, 1)}
 	const file = "Student,ID,Section,PS1 (9)\nA,1,S,EX\nB,2,S,5\nC,3,S,\nD,4,S,\nE,5,S,\nG\x1b,7,S,\nH,8,S,2.00\nI,9,S,\nJ,9,S,\n"
 	got, report, err := fill(file, rows, Options{})

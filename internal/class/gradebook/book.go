@@ -10,6 +10,7 @@
 package gradebook
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,8 +26,8 @@ import (
 	"github.com/cribbook/crib/internal/course"
 )
 
-// Format is the version of the folder's layout and files.
-const Format = 1
+// Format is the version of the folder's layout and files. Earlier ones are read too.
+const Format = 2
 
 const (
 	indexFile  = "gradebook.json"
@@ -49,40 +50,65 @@ type index struct {
 	Seed   uint64 `json:"seed,string"`
 }
 
-// Create opens the marking folder dir, and makes it if it is missing or empty.
+// Create opens the marking folder dir for new entries, and makes it if it is missing or empty.
+// A folder of an earlier format takes this one, so that a release which would misread it refuses it.
 func Create(dir string, c *course.Course) (*Book, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	err := (&Book{Dir: dir}).locked(func() error {
-		if _, err := os.Stat(filepath.Join(dir, indexFile)); !errors.Is(err, fs.ErrNotExist) {
+	b := &Book{Dir: dir, Course: c}
+	err := b.locked(func() error {
+		i, err := readIndex(dir)
+		if errors.Is(err, fs.ErrNotExist) {
+			for _, name := range []string{TableFile, FeedbackDir, checkedDir, markedDir} {
+				if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+					return fmt.Errorf("%s already holds %s, and is not a marking folder: choose another", dir, name)
+				}
+			}
+			i.Seed = rand.Uint64()
+		} else if err != nil {
 			return err
 		}
-		for _, name := range []string{TableFile, FeedbackDir, checkedDir, markedDir} {
-			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-				return fmt.Errorf("%s already holds %s, and is not a marking folder: choose another", dir, name)
-			}
+		if _, err := b.Rows(); err != nil || i.Format == Format {
+			return err
 		}
-		return writeJSON(filepath.Join(dir, indexFile), index{Format, rand.Uint64()})
+		return writeJSON(filepath.Join(dir, indexFile), index{Format, i.Seed})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return Open(dir, c)
+	i, err := readIndex(dir)
+	b.Seed = i.Seed
+	return b, err
 }
 
-// Open opens an existing marking folder.
+// Open opens an existing marking folder, and changes nothing in it. It refuses one that it cannot read whole.
 func Open(dir string, c *course.Course) (*Book, error) {
-	var i index
-	switch err := readJSON(filepath.Join(dir, indexFile), &i); {
-	case errors.Is(err, fs.ErrNotExist):
+	i, err := readIndex(dir)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is not a marking folder: give the folder that \"crib mark --out\" wrote", dir)
-	case err != nil:
+	} else if err != nil {
 		return nil, err
-	case i.Format != Format:
-		return nil, fmt.Errorf("%s has format %d, and this crib reads format %d: update crib", dir, i.Format, Format)
 	}
-	return &Book{Dir: dir, Seed: i.Seed, Course: c}, nil
+	b := &Book{Dir: dir, Seed: i.Seed, Course: c}
+	if _, err := b.Rows(); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+func readIndex(dir string) (index, error) {
+	var i index
+	path := filepath.Join(dir, indexFile)
+	switch err := readJSON(path, &i); {
+	case err != nil:
+		return i, err
+	case i.Format < 1:
+		return i, fmt.Errorf("%s is damaged: it gives no format", path)
+	case i.Format > Format:
+		return i, fmt.Errorf("%s has format %d, and this crib reads up to format %d: update crib", dir, i.Format, Format)
+	}
+	return i, nil
 }
 
 // locked runs f while no other goroutine or process is changing the folder.
@@ -94,6 +120,10 @@ func (b *Book) locked(f func() error) error {
 		return err
 	}
 	defer lock.Close()
+	// A later release may have taken the folder over since it was opened.
+	if _, err := readIndex(b.Dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	return f()
 }
 
@@ -112,6 +142,9 @@ func writeJSON(path string, v any) error {
 	data, err := json.MarshalIndent(v, "", " ")
 	if err != nil {
 		return err
+	}
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+		return nil
 	}
 	return writeFile(path, data)
 }

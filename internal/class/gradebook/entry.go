@@ -2,7 +2,6 @@ package gradebook
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +10,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/cribbook/crib/internal/markup"
 	"github.com/cribbook/crib/pkg/check"
 )
 
@@ -28,29 +26,18 @@ type Entry struct {
 	File   string `json:"file"`           // within the submissions
 	Digest string `json:"digest"`         // the marker's own record of what it marked
 	// Unreadable is the cause, if the file could not be marked.
-	Unreadable string   `json:"unreadable,omitempty"`
-	Flags      []string `json:"flags,omitempty"`
+	Unreadable string `json:"unreadable,omitempty"`
+	Flags      []Flag `json:"flags,omitempty"`
 	// Code has a result for each code exercise, in order.
 	Code []check.Result `json:"code,omitempty"`
+	// CodeFlags are those that checking the code raised.
+	CodeFlags []Flag `json:"code_flags,omitempty"`
+	// Unchecked lists the exercises whose result is no verdict, because the machine failed.
+	Unchecked []string `json:"unchecked,omitempty"`
 	// Answers holds the student's text by id, for questions and code exercises
 	// alike. One that is missing or untouched has no element.
 	Answers map[string]Answer `json:"answers,omitempty"`
-}
-
-// An Answer is what a student wrote for one question or exercise.
-type Answer struct {
-	Text        string             `json:"text"`
-	Attachments markup.Attachments `json:"attachments,omitempty"`
-}
-
-// Blank reports whether there is nothing to mark.
-func (a Answer) Blank() bool { return strings.TrimSpace(a.Text) == "" && len(a.Attachments) == 0 }
-
-// Digest identifies the answer, so that a mark can tell when it has changed.
-func (a Answer) Digest() string {
-	a.Text = strings.TrimSpace(a.Text)
-	data, _ := json.Marshal(a) // strings and maps of strings always encode
-	return fmt.Sprintf("%.8x", sha256.Sum256(data))
+	HandedIn
 }
 
 var (

@@ -95,7 +95,7 @@ func (b *Book) feedback(r Row) (chapterFeedback, error) {
 		return f, err
 	}
 	if r.Status == Unreadable {
-		f.Unreadable = r.Flags[0]
+		f.Unreadable = r.Cause
 		return f, nil
 	}
 	marks, err := b.Marks(r.Key)

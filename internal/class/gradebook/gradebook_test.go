@@ -134,7 +134,7 @@ func TestStudentsTextStaysText(t *testing.T) {
 func TestOtherFoldersAreRefused(t *testing.T) {
 	for name, want := range map[string]string{gradebook.TableFile: "not a marking folder", "gradebook.json": "update crib"} {
 		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(`{"format":2}`), 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(`{"format":99}`), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := gradebook.Create(dir, nil); err == nil || !strings.Contains(err.Error(), want) {

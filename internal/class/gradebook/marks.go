@@ -18,6 +18,8 @@ type Mark struct {
 	Comment string `json:"comment,omitempty"`
 	// Answer is the Digest of the answer that the instructor saw.
 	Answer string `json:"answer"`
+	// Scheme is what each item was worth when the mark was saved.
+	Scheme []int `json:"scheme,omitempty"`
 	// Revision counts the saves.
 	Revision int `json:"revision"`
 }
@@ -41,6 +43,7 @@ func (b *Book) SetMark(k Key, id string, m Mark) (stored Mark, err error) {
 	if err := b.validate(k, id, m); err != nil {
 		return Mark{}, err
 	}
+	m.Scheme = scheme(b.Chapter(k.Chapter), id)
 	err = b.locked(func() error {
 		marks, err := b.Marks(k)
 		if err != nil {

@@ -72,9 +72,9 @@ func (b *Book) writeTable(rows []Row) (keptAs string, err error) {
 	records := [][]string{{"student", "chapter", "status", "code", "code_max", "written", "written_max", "total", "flags", "name", "file", "feedback"}}
 	for _, r := range rows {
 		records = append(records, []string{
-			asText(r.Student), r.Chapter, r.Status,
+			asText(r.Student), r.Chapter, string(r.Status),
 			Number(r.Code), Number(r.CodeMax), Number(r.Written), Number(r.WrittenMax), Number(r.Total),
-			asText(strings.Join(r.Flags, "; ")), asText(r.Name), asText(r.File), FeedbackPath(r.Student),
+			asText(strings.Join(r.Notes(), "; ")), asText(r.Name), asText(r.File), FeedbackPath(r.Student),
 		})
 	}
 	var table bytes.Buffer

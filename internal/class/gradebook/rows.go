@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,21 +14,38 @@ import (
 	"github.com/cribbook/crib/internal/course"
 )
 
+// A Status says how far a row has got. The values are those of marks.csv.
+type Status string
+
 // The statuses of a row.
 const (
-	Marked     = "marked"
-	Partial    = "partial" // written answers still wait
-	Unreadable = "unreadable"
+	Marked     Status = "marked"
+	Partial    Status = "partial" // some answers still wait for a mark
+	Unreadable Status = "unreadable"
 )
 
 // A Row sums up one entry. A mark that is not known is nil, never 0.
 type Row struct {
 	Key
-	Name, File, Status   string
+	Name, File           string
+	Status               Status
+	Cause                string // why it is unreadable
 	Code, Written, Total *float64
 	CodeMax, WrittenMax  *float64
-	Flags                []string
+	Flags                []Flag
 	Answers              map[string]Standing // by id; nil if the entry is unreadable
+}
+
+// Notes words all that there is to say of the row: the cause if it is unreadable, and its flags.
+func (r Row) Notes() []string {
+	notes := []string{}
+	if r.Cause != "" {
+		notes = append(notes, r.Cause)
+	}
+	for _, f := range r.Flags {
+		notes = append(notes, f.String())
+	}
+	return notes
 }
 
 // A Standing is how far the marking of one answer has got.
@@ -36,6 +54,10 @@ type Standing struct {
 	Blank   bool   `json:"blank,omitempty"`
 	Checked int    `json:"checked,omitempty"` // what the checks gave a code answer
 	Mark    Mark   `json:"mark,omitzero"`
+	// Outdated is true if Mark was given under another scheme. It then does not count.
+	Outdated bool `json:"outdated,omitempty"`
+	// Unchecked is true if the machine failed, so that Checked does not count.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 // Changed reports whether the mark was given to an earlier version of the answer.
@@ -51,46 +73,81 @@ func (b *Book) Chapter(name string) *course.Chapter {
 	return nil
 }
 
-func (b *Book) row(e *Entry, marks map[string]Mark) Row {
-	r := Row{Key: e.Key, Name: e.Name, File: e.File, Status: Unreadable, Flags: slices.Clone(e.Flags)}
+func (b *Book) row(e *Entry, marks map[string]Mark) (Row, error) {
+	r := Row{Key: e.Key, Name: e.Name, File: e.File, Status: Unreadable, Cause: e.Unreadable, Flags: slices.Concat(e.Flags, e.CodeFlags)}
 	chapter := b.Chapter(e.Chapter)
-	if e.Unreadable != "" || chapter == nil {
-		r.Flags = append([]string{cmp.Or(e.Unreadable, "this release has no such chapter")}, r.Flags...)
-		return r
+	if chapter == nil && (e.Chapter != "" || e.Unreadable == "") {
+		return r, fmt.Errorf("%s holds marks for the chapter %q, which this crib does not have: use the crib that marked it", b.Dir, e.Chapter)
+	}
+	if e.Unreadable != "" {
+		return r, nil
 	}
 	r.Answers = map[string]Standing{}
-	decided := func(id string, checked int) *float64 {
-		s := Standing{e.Answers[id].Digest(), e.Answers[id].Blank(), checked, marks[id]}
-		if r.Answers[id] = s; s.Changed() {
-			r.Flags = append(r.Flags, id+" has changed since it was marked")
-		}
-		return s.Mark.Points
+	stand := func(id string) Standing {
+		return Standing{Digest: e.Answers[id].Digest(), Blank: e.Answers[id].Blank(), Mark: marks[id], Unchecked: slices.Contains(e.Unchecked, id)}
 	}
-
-	var code, codeMax, written, writtenMax float64
+	r.Code, r.CodeMax, r.Written, r.WrittenMax = new(0.0), new(0.0), new(0.0), new(0.0)
 	for _, result := range e.Code {
+		s := stand(result.ID)
 		earned, available := result.Marks()
-		points := new(float64(earned))
-		if override := decided(result.ID, earned); override != nil {
-			points = override
-			r.Flags = append(r.Flags, fmt.Sprintf("%s overridden from %d to %g", result.ID, earned, *points))
-		}
-		code, codeMax = code+*points, codeMax+float64(available)
+		s.Checked, s.Outdated = earned, !s.Mark.fits([]int{available})
+		r.Code = sum(r.Code, r.codePoints(result.ID, s))
+		*r.CodeMax += float64(available)
 	}
-	r.Status = Marked
 	for _, q := range chapter.Questions {
-		writtenMax += float64(q.Marks())
-		if points := decided(q.ID, 0); points != nil {
-			written += *points
-		} else {
-			r.Status = Partial
+		s := stand(q.ID)
+		s.Outdated = !s.Mark.fits(scheme(chapter, q.ID))
+		r.Written = sum(r.Written, r.decided(q.ID, s))
+		*r.WrittenMax += float64(q.Marks())
+	}
+	for _, id := range slices.Sorted(maps.Keys(marks)) {
+		if _, counted := r.Answers[id]; !counted && marks[id].Points != nil {
+			r.flag(Outdated, id, "its mark of %s does not count, since the chapter no longer has it", Number(marks[id].Points))
 		}
 	}
-	r.Code, r.CodeMax, r.WrittenMax = &code, &codeMax, &writtenMax
-	if r.Status == Marked {
-		r.Written, r.Total = &written, new(code+written)
+	if r.Status, r.Total = Partial, sum(r.Code, r.Written); r.Total != nil {
+		r.Status = Marked
 	}
-	return r
+	return r, nil
+}
+
+// decided records an answer's standing, and returns the instructor's mark if one counts.
+func (r *Row) decided(id string, s Standing) *float64 {
+	if r.Answers[id] = s; s.Changed() {
+		r.flag(Changed, id, "has changed since it was marked")
+	}
+	if s.Outdated {
+		r.flag(Outdated, id, "its mark of %s was given under another scheme, so mark it again", Number(s.Mark.Points))
+		return nil
+	}
+	return s.Mark.Points
+}
+
+// codePoints is decided for a code answer, whose mark is the checks' unless it is overridden.
+func (r *Row) codePoints(id string, s Standing) *float64 {
+	switch override := r.decided(id, s); {
+	case override != nil:
+		r.flag(Overridden, id, "overridden from %d to %g", s.Checked, *override)
+		return override
+	case s.Unchecked:
+		r.flag(Unchecked, id, "not checked, through a fault of this machine: run crib mark again")
+		return nil
+	case s.Outdated:
+		return nil
+	}
+	return new(float64(s.Checked))
+}
+
+func (r *Row) flag(kind FlagKind, id, format string, args ...any) {
+	r.Flags = append(r.Flags, Flag{kind, []string{id}, fmt.Sprintf(format, args...)})
+}
+
+// sum is not known unless both its terms are.
+func sum(a, b *float64) *float64 {
+	if a == nil || b == nil {
+		return nil
+	}
+	return new(*a + *b)
 }
 
 // A cachedRow stands while the two files that it was made from are the same files.
@@ -152,7 +209,10 @@ func (b *Book) rowOf(name string) (Row, error) {
 	if err != nil {
 		return Row{}, err
 	}
-	r := b.row(&e, marks)
+	r, err := b.row(&e, marks)
+	if err != nil {
+		return Row{}, err
+	}
 	b.rows.Store(name, cachedRow{r, checked, marked})
 	return r, nil
 }

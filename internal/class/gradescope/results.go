@@ -48,7 +48,11 @@ func Mark(ctx context.Context, g *answer.Grader, c *course.Course, ch *course.Ch
 	if err != nil {
 		return nil, err
 	}
-	lines := append([]string{"These marks are for the code answers in " + file + "."}, append(flags, report.Notes...)...)
+	lines := []string{"These marks are for the code answers in " + file + "."}
+	for _, f := range flags {
+		lines = append(lines, f.String())
+	}
+	lines = append(lines, report.Notes...)
 	for _, id := range report.Copied {
 		lines = append(lines, id+": this is the published solution, verbatim")
 	}

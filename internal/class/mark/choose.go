@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cribbook/crib/internal/answer"
+	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
@@ -21,11 +22,17 @@ type attempt struct {
 	file     string
 	notebook *notebook.Notebook // nil if it is unreadable
 	cause    string             // why it is unreadable
-	flags    []string
+	flags    []gradebook.Flag
+	source   *submission.File   // that the notebook was read from
+	others   []*submission.File // the student's files that are neither exercises nor lessons
 
 	rank     int // of two attempts, the later counts unless its rank is lower
 	late     bool
 	handedIn int // how many files were attempts at this chapter
+}
+
+func (a *attempt) flag(kind gradebook.FlagKind, format string, args ...any) {
+	a.flags = append(a.flags, gradebook.Flag{Kind: kind, Text: fmt.Sprintf(format, args...)})
 }
 
 // choose reads a student's files, and returns the one that counts for each chapter.
@@ -33,6 +40,7 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 	var (
 		chosen, damaged []*attempt
 		strangers       []string // files that are not exercises, each with the reason
+		others          = slices.Clone(s.Others)
 	)
 	find := func(ch *course.Chapter) int {
 		return slices.IndexFunc(chosen, func(a *attempt) bool { return a.chapter == ch })
@@ -52,13 +60,16 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 			}
 		case f.Doubtful || errors.Is(err, answer.ErrLesson) || errors.Is(err, answer.ErrForeign):
 			strangers = append(strangers, fmt.Sprintf("%s: %v", path.Base(f.Name), err))
+			if !errors.Is(err, answer.ErrLesson) {
+				others = append(others, f)
+			}
 		default:
 			damaged = append(damaged, &attempt{chapter: guessChapter(c, f), file: f.Name, cause: err.Error(), late: f.Late})
 		}
 	}
 	for _, a := range chosen {
 		if a.handedIn > 1 {
-			a.flags = append(a.flags, fmt.Sprintf("notebook: %d attempts, and %s counts", a.handedIn, a.file))
+			a.flag(gradebook.Attempts, "%d attempts, and %s counts", a.handedIn, a.file)
 		}
 	}
 
@@ -69,7 +80,8 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 		told := false
 		for _, a := range chosen {
 			if d.chapter == nil || d.chapter == a.chapter {
-				a.flags, told = append(a.flags, fmt.Sprintf("notebook: another file, %s, is unreadable: %s", d.file, d.cause)), true
+				a.flag(gradebook.Damaged, "another file, %s, is unreadable: %s", d.file, d.cause)
+				told = true
 			}
 		}
 		if !told {
@@ -79,14 +91,17 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 	if len(chosen) == 0 {
 		const shown = 3
 		cause := "no exercise notebook was handed in"
-		if others := slices.Concat(strangers, s.Others); len(others) > 0 {
-			cause += ", only " + strings.Join(others[:min(len(others), shown)], ", ")
+		for _, f := range s.Others {
+			strangers = append(strangers, path.Base(f.Name))
+		}
+		if len(strangers) > 0 {
+			cause += ", only " + strings.Join(strangers[:min(len(strangers), shown)], ", ")
 		}
 		chosen = append(chosen, &attempt{cause: cause})
 	}
 	for _, a := range chosen {
-		if a.late {
-			a.flags = append(a.flags, "notebook: late")
+		if a.others = others; a.late {
+			a.flag(gradebook.Late, "late")
 		}
 	}
 	return chosen
@@ -117,11 +132,11 @@ func read(c *course.Course, f *submission.File) (*attempt, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &attempt{chapter: ch, file: f.Name, notebook: nb, late: f.Late, handedIn: 1}
+	a := &attempt{chapter: ch, file: f.Name, notebook: nb, source: f, late: f.Late, handedIn: 1}
 	solutions := nb.Metadata.Crib != nil && nb.Metadata.Crib.Kind == string(course.Solution)
 	a.rank = 2*truth(!f.Spare && !solutions) + truth(!untouched(ch, nb))
 	if solutions {
-		a.flags = append(a.flags, "notebook: this is the course's own notebook of solutions")
+		a.flag(gradebook.Copied, "this is the course's own notebook of solutions")
 	}
 	return a, nil
 }

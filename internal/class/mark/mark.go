@@ -5,10 +5,8 @@ package mark
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"sync"
 
@@ -19,7 +17,6 @@ import (
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/notebook"
 )
 
 // A Marker marks submissions into one gradebook.
@@ -159,91 +156,4 @@ func (r *run) place() error {
 		}
 	}
 	return nil
-}
-
-// store brings the gradebook's entry for an attempt up to date.
-func (r *run) store(ctx context.Context, s *submission.Student, a *attempt) error {
-	e := &gradebook.Entry{Key: gradebook.Key{Student: s.ID}, Name: s.Name, File: a.file, Unreadable: a.cause, Flags: a.flags}
-	if a.chapter != nil {
-		e.Chapter = a.chapter.Name
-		// An earlier run may not have been able to tell the chapter.
-		if err := r.Book.Remove(gradebook.Key{Student: s.ID}); err != nil {
-			return err
-		}
-	}
-	old, err := r.Book.Entry(e.Key)
-	if err != nil {
-		return err
-	}
-	marked := old != nil && old.Unreadable == ""
-	if a.notebook == nil {
-		if marked {
-			flag := "notebook: another submission is unreadable: " + a.cause
-			e, old.Flags = old, append(slices.DeleteFunc(old.Flags, func(f string) bool { return f == flag }), flag)
-		}
-		return r.Book.Put(e)
-	}
-
-	if e.Digest = r.digest(a); marked && old.Digest == e.Digest {
-		r.count(&r.outcome.Unchanged)
-		return nil
-	}
-	if err := r.assess(ctx, a, e); err != nil {
-		return err
-	}
-	// Nothing says which of two downloads is the newer, so the instructor is told of any change.
-	if marked && !maps.EqualFunc(old.Answers, e.Answers, func(a, b gradebook.Answer) bool { return a.Digest() == b.Digest() }) {
-		e.Flags = append(e.Flags, "notebook: replaces "+old.File)
-	}
-	r.count(&r.outcome.Checked)
-	return r.Book.Put(e)
-}
-
-func (r *run) count(n *int) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	*n++
-}
-
-// assess fills in the entry's results and answers.
-func (r *run) assess(ctx context.Context, a *attempt, e *gradebook.Entry) error {
-	report, err := r.Grader.Check(ctx, a.chapter, a.notebook, r.Book.Seed)
-	if err != nil {
-		return err
-	}
-	answers, flags := findWritten(a.chapter, a.notebook)
-	e.Code, e.Flags = report.Results, slices.Concat(e.Flags, report.Flags, copyFlag(report.Copied), flags)
-	e.Answers = map[string]gradebook.Answer{}
-	for id, code := range report.Code {
-		e.Answers[id] = gradebook.Answer{Text: code}
-	}
-	for i, w := range answers {
-		if w.text != "" {
-			e.Answers[a.chapter.Questions[i].ID] = gradebook.Answer{Text: w.text, Attachments: w.attachments}
-		}
-	}
-	return nil
-}
-
-// digest identifies all that an entry depends on. Outputs are no part of that.
-func (r *run) digest(a *attempt) string {
-	h := sha256.New()
-	fmt.Fprintf(h, "%q %q %q", r.Release, path.Base(a.file), a.flags)
-	eachText(a.notebook, func(text string) { fmt.Fprintf(h, "%d:%x", len(text), sha256.Sum256([]byte(text))) })
-	return fmt.Sprintf("%x", h.Sum(nil))
-}
-
-// eachText calls f with each string in the notebook's cells, in a fixed order.
-func eachText(nb *notebook.Notebook, f func(string)) {
-	for _, c := range nb.Cells {
-		f(c.Type)
-		f(c.Role())
-		f(string(c.Source))
-		for _, name := range slices.Sorted(maps.Keys(c.Attachments)) {
-			for _, mime := range slices.Sorted(maps.Keys(c.Attachments[name])) {
-				f(name + " " + mime)
-				f(string(c.Attachments[name][mime]))
-			}
-		}
-	}
 }

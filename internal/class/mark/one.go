@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
@@ -12,8 +13,11 @@ import (
 
 // ChooseOne returns the notebook that counts for a chapter when all the files are
 // one student's, with its name and flags. Otherwise the error says what is wrong with them.
-func ChooseOne(c *course.Course, ch *course.Chapter, files *submission.Class) (nb *notebook.Notebook, file string, flags []string, err error) {
-	one := &submission.Student{Others: slices.Clone(files.Ignored)}
+func ChooseOne(c *course.Course, ch *course.Chapter, files *submission.Class) (nb *notebook.Notebook, file string, flags []gradebook.Flag, err error) {
+	one := &submission.Student{}
+	for _, name := range files.Ignored {
+		one.Others = append(one.Others, &submission.File{Name: name})
+	}
 	for _, s := range files.Students {
 		one.Files, one.Others = append(one.Files, s.Files...), append(one.Others, s.Others...)
 	}

@@ -50,7 +50,7 @@ func Summarise(w io.Writer, book *gradebook.Book) (waiting int, err error) {
 				return 0, cmp.Or(err, fmt.Errorf("the entry of %s has gone", row.Student))
 			}
 			count++
-			waiting += truth(row.Status == gradebook.Partial)
+			waiting += truth(row.Written == nil)
 			for _, r := range e.Code {
 				tallies[r.ID] = tallies[r.ID].add(r)
 				for _, diagnosis := range diagnoses(r) {
@@ -98,7 +98,7 @@ func diagnoses(r check.Result) []string {
 }
 
 func printLooks(w io.Writer, rows []gradebook.Row) {
-	looks := slices.DeleteFunc(slices.Clone(rows), func(r gradebook.Row) bool { return len(r.Flags) == 0 })
+	looks := slices.DeleteFunc(slices.Clone(rows), func(r gradebook.Row) bool { return len(r.Notes()) == 0 })
 	if len(looks) == 0 {
 		fmt.Fprintln(w, "\nNobody needs a look.")
 		return
@@ -109,7 +109,7 @@ func printLooks(w io.Writer, rows []gradebook.Row) {
 	fmt.Fprintf(w, "\nNeed a look: %d of %d\n", len(looks), len(rows))
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, r := range looks[:min(len(looks), looksShown)] {
-		what := strings.Join(r.Flags, "; ")
+		what := strings.Join(r.Notes(), "; ")
 		if r.Status == gradebook.Unreadable {
 			what = strings.TrimSpace(r.Chapter + " UNREADABLE: " + what)
 		}

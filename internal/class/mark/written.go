@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
 )
@@ -133,7 +134,7 @@ func afterWords(text, prefix string) string {
 }
 
 // findWritten returns the answer to each of the chapter's questions, in order.
-func findWritten(ch *course.Chapter, nb *notebook.Notebook) (answers []written, flags []string) {
+func findWritten(ch *course.Chapter, nb *notebook.Notebook) (answers []written, flags []gradebook.Flag) {
 	found, strays := sortCells(ch, nb)
 	hasRoles := ch.KeepsIDs(nb)
 	var lost, copied []string
@@ -142,7 +143,7 @@ func findWritten(ch *course.Chapter, nb *notebook.Notebook) (answers []written, 
 		f := found[q]
 		if len(f.own) > 1 {
 			f.own = f.own[len(f.own)-1:]
-			flags = append(flags, fmt.Sprintf("%s: repeated, and the last attempt (cell %d) counts", q.ID, f.own[0].number))
+			flags = append(flags, gradebook.Flag{Kind: gradebook.Placed, Answers: []string{q.ID}, Text: fmt.Sprintf("repeated, and the last attempt (cell %d) counts", f.own[0].number)})
 		}
 		parts := slices.Concat(f.own, f.nearby)
 		if len(parts) == 0 {
@@ -150,7 +151,7 @@ func findWritten(ch *course.Chapter, nb *notebook.Notebook) (answers []written, 
 		}
 		slices.SortFunc(parts, func(a, b piece) int { return a.number - b.number })
 		if len(parts) > 0 && len(f.own) == 0 && (hasRoles || f.seen) {
-			flags = append(flags, fmt.Sprintf("%s: found by its place, in cell %d", q.ID, parts[0].number))
+			flags = append(flags, gradebook.Flag{Kind: gradebook.Placed, Answers: []string{q.ID}, Text: fmt.Sprintf("found by its place, in cell %d", parts[0].number)})
 		}
 		answer := join(parts)
 		if answer.text == "" {
@@ -165,19 +166,12 @@ func findWritten(ch *course.Chapter, nb *notebook.Notebook) (answers []written, 
 		answers = append(answers, answer)
 	}
 	if len(lost) > 0 {
-		flags = append(flags, strings.Join(lost, ", ")+": no answer cell was found")
+		flags = append(flags, gradebook.Flag{Kind: gradebook.Elsewhere, Answers: lost, Text: "no answer cell was found"})
 	}
 	if blank && len(strays) > 0 {
-		flags = append(flags, fmt.Sprintf("notebook: an answer is blank, and the writing in cell %d is under no question", strays[0]))
+		flags = append(flags, gradebook.Flag{Kind: gradebook.Elsewhere, Text: fmt.Sprintf("an answer is blank, and the writing in cell %d is under no question", strays[0])})
 	}
 	return answers, append(flags, copyFlag(copied)...)
-}
-
-func copyFlag(ids []string) []string {
-	if len(ids) == 0 {
-		return nil
-	}
-	return []string{strings.Join(ids, ", ") + ": the published solution, verbatim"}
 }
 
 // join makes one answer of several cells. Jupyter calls every pasted image

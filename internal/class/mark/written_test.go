@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
 )
@@ -106,7 +107,7 @@ func TestWrittenAnswersAreFound(t *testing.T) {
 				t.Errorf("%s: %s is %q, want %q", name, q.ID, answers[i].text, want)
 			}
 		}
-		if got := strings.Join(flags, "; "); !strings.Contains(got, c.flag) || c.flag == "" && got != "" {
+		if got := strings.Join(gradebook.Row{Flags: flags}.Notes(), "; "); !strings.Contains(got, c.flag) || c.flag == "" && got != "" {
 			t.Errorf("%s: got flags %q, want %q", name, got, c.flag)
 		}
 	}

@@ -64,7 +64,7 @@ func (f folder) holds(name, words string) {
 func TestMarkingAClassFromTheKeyboard(t *testing.T) {
 	f := newFolder(t, 5)
 	flagged := must(f.Entry(key(5)))
-	flagged.Flags = []string{"01-q1a-ii, 01-q1b: no answer cell was found"}
+	flagged.Flags = []gradebook.Flag{{Kind: gradebook.Elsewhere, Answers: []string{"01-q1a-ii", "01-q1b"}, Text: "no answer cell was found"}}
 	if err := f.Put(flagged); err != nil {
 		t.Fatal(err)
 	}

@@ -81,7 +81,7 @@ func (s *Server) class(r *http.Request) (any, error) {
 	c.Questions = items(s.book.Chapter(c.Chapter))
 	for _, row := range rows {
 		shuffle := fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, s.book.Seed, row.Student)))
-		one := student{row.Student, row.Name, row.File, shuffle, append([]string{}, row.Flags...), row.Answers}
+		one := student{row.Student, row.Name, row.File, shuffle, row.Notes(), row.Answers}
 		switch {
 		case row.Chapter != c.Chapter && row.Chapter != "":
 		case row.Status == gradebook.Unreadable:

@@ -61,7 +61,7 @@ func newFolder(t *testing.T, students int) folder {
 
 func (f folder) put(student int, answer gradebook.Answer) {
 	e := &gradebook.Entry{
-		Key: key(student), Flags: []string{"notebook: replaces " + key(student).Student + ".ipynb"},
+		Key: key(student), Flags: []gradebook.Flag{{Kind: gradebook.Replaced, Text: "replaces " + key(student).Student + ".ipynb"}},
 		Answers: map[string]gradebook.Answer{question: answer, exercise: answer},
 	}
 	for _, x := range f.Chapter(chapter).Exercises {

@@ -33,13 +33,14 @@ type Student struct {
 	ID     string // the id that the layout gives, or else the folder's or file's name
 	Name   string // if the layout gives one
 	Layout Layout
-	Files  []*File  // what may be notebooks, oldest first
-	Others []string // the names of their other files
+	Files  []*File // what may be notebooks, oldest first
+	Others []*File // their other files
 }
 
-// A File may be a notebook.
+// A File is one that a student handed in.
 type File struct {
 	Name string // its path within the class's folder or zip
+	Path string // its path within the student's work, under the name that they gave it
 	Size int64
 	Late bool // Canvas says so
 	// Spare is true in a workspace's solutions or backups folder.
@@ -151,7 +152,7 @@ func (c *Class) assign(inSubmitted bool, options Options) {
 			s = &Student{ID: o.id, Name: o.name, Layout: o.layout}
 			students[o.id] = s
 		}
-		f := &File{Name: name, Size: e.size, Late: o.late, entry: e, upload: o.upload}
+		f := &File{Name: name, Path: cmp.Or(path.Join(o.rest...), e.name()), Size: e.size, Late: o.late, entry: e, upload: o.upload}
 		f.time = cmp.Or(stamps[path.Dir(name)], e.modified)
 		f.Spare = slices.Contains(o.rest, "solutions") || slices.Contains(o.rest, "backups")
 		f.Doubtful = !isNotebook(e.name()) && e.problem == nil
@@ -160,7 +161,7 @@ func (c *Class) assign(inSubmitted bool, options Options) {
 		case !f.Doubtful || hasExtension(e.name(), ".json", ".txt", "") && e.size <= notebook.MaxBytes:
 			s.Files = append(s.Files, f)
 		default:
-			s.Others = append(s.Others, e.name())
+			s.Others = append(s.Others, f)
 		}
 	}
 

@@ -1,0 +1,41 @@
+package mark
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cribbook/crib/internal/answer"
+	"github.com/cribbook/crib/internal/class/gradebook"
+)
+
+// codeFlags returns what checking the code found to look at.
+func codeFlags(report *answer.Report) []gradebook.Flag {
+	var flags []gradebook.Flag
+	for _, f := range report.Flags {
+		where, what, _ := strings.Cut(f, ": ")
+		if where == "notebook" {
+			flags = append(flags, gradebook.Flag{Kind: gradebook.Elsewhere, Text: what})
+		} else {
+			flags = append(flags, gradebook.Flag{Kind: gradebook.Checking, Answers: []string{where}, Text: what})
+		}
+	}
+	return append(flags, copyFlag(report.Copied)...)
+}
+
+func copyFlag(ids []string) []gradebook.Flag {
+	if len(ids) == 0 {
+		return nil
+	}
+	return []gradebook.Flag{{Kind: gradebook.Copied, Answers: ids, Text: "the published solution, verbatim"}}
+}
+
+// distinct drops each flag that repeats an earlier one.
+func distinct(flags []gradebook.Flag) []gradebook.Flag {
+	var kept []gradebook.Flag
+	for _, f := range flags {
+		if !slices.ContainsFunc(kept, f.Equal) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
