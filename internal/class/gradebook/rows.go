@@ -54,8 +54,6 @@ type Standing struct {
 	Blank   bool   `json:"blank,omitempty"`
 	Checked int    `json:"checked,omitempty"` // what the checks gave a code answer
 	Mark    Mark   `json:"mark,omitzero"`
-	// Outdated is true if Mark was given under another scheme. It then does not count.
-	Outdated bool `json:"outdated,omitempty"`
 	// Unchecked is true if the machine failed, so that Checked does not count.
 	Unchecked bool `json:"unchecked,omitempty"`
 }
@@ -90,14 +88,12 @@ func (b *Book) row(e *Entry, marks map[string]Mark) (Row, error) {
 	for _, result := range e.Code {
 		s := stand(result.ID)
 		earned, available := result.Marks()
-		s.Checked, s.Outdated = earned, !s.Mark.fits([]int{available})
+		s.Checked, s.Mark = earned, s.Mark.within(available)
 		r.Code = sum(r.Code, r.codePoints(result.ID, s))
 		*r.CodeMax += float64(available)
 	}
 	for _, q := range chapter.Questions {
-		s := stand(q.ID)
-		s.Outdated = !s.Mark.fits(scheme(chapter, q.ID))
-		r.Written = sum(r.Written, r.decided(q.ID, s))
+		r.Written = sum(r.Written, r.decided(q.ID, stand(q.ID)))
 		*r.WrittenMax += float64(q.Marks())
 	}
 	for _, id := range slices.Sorted(maps.Keys(marks)) {
@@ -116,8 +112,8 @@ func (r *Row) decided(id string, s Standing) *float64 {
 	if r.Answers[id] = s; s.Changed() {
 		r.flag(Changed, id, "has changed since it was marked")
 	}
-	if s.Outdated {
-		r.flag(Outdated, id, "its mark of %s was given under another scheme, so mark it again", Number(s.Mark.Points))
+	if s.Mark.Outdated != nil {
+		r.flag(Outdated, id, "its mark of %s was given under another scheme, so mark it again", Number(&s.Mark.Outdated.Points))
 		return nil
 	}
 	return s.Mark.Points
@@ -132,7 +128,7 @@ func (r *Row) codePoints(id string, s Standing) *float64 {
 	case s.Unchecked:
 		r.flag(Unchecked, id, "not checked, through a fault of this machine: run crib mark again")
 		return nil
-	case s.Outdated:
+	case s.Mark.Outdated != nil:
 		return nil
 	}
 	return new(float64(s.Checked))
