@@ -37,8 +37,8 @@ type Grader struct {
 // A Report is what checking one notebook found.
 type Report struct {
 	Results []check.Result // in the order of the chapter's exercises
-	Flags   []string       // what a person may want to look at, each as "id: what"
-	Notes   []string       // those of the flags that say how the answers were found
+	Flags   Flags          // what a person may want to look at
+	Notes   Flags          // those of the flags that say how the answers were found
 	Copied  []string       // the ids of answers that are the published solution verbatim
 	// Code holds each attempt by its exercise's id, with the student's own declarations that it reaches.
 	Code map[string]string
@@ -118,11 +118,9 @@ func (g *Grader) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Not
 			}
 		}
 		if attempted && v.Status == check.NotAttempted {
-			v.flag = "still reaches a panic line"
+			v.flag = Unfinished
 		}
-		if v.flag != "" {
-			s.flag(e.ID, "%s", v.flag)
-		}
+		s.flags.add(Flag{Kind: v.flag, Exercise: e.ID})
 		if s.copied(e) {
 			report.Copied = append(report.Copied, e.ID)
 		}

@@ -9,46 +9,74 @@ import (
 
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/decls"
 )
 
-var (
-	cellMagic = regexp.MustCompile(`^\s*%%\w`)
-	mainMagic = regexp.MustCompile(`^(%%(\s|$)|%main)`)
-	// looksLikeGo matches text that has a line which opens a declaration.
-	looksLikeGo = regexp.MustCompile(`(?m)^(func|type|var|const|import) `)
+// The most Go that is read from one cell and from one notebook.
+const (
+	MaxCellCode     = 256 << 10
+	MaxNotebookCode = 2 << 20
 )
 
-// declarations returns the part of a cell that declares things. The kernel's
-// commands are blanked, so that each line keeps its number.
-func declarations(c notebook.Cell) string {
-	src := string(c.Source)
-	if cellMagic.MatchString(src) {
-		return ""
-	}
-	var (
-		kept      strings.Builder
-		continued bool // the last line was a command that ended in a backslash
-	)
-	// In a text cell with fences, only what they enclose is Go.
-	hasFences := c.Type != notebook.Code && strings.Contains(src, "```")
-	prose := hasFences
-	for line := range strings.Lines(src) {
-		line = strings.TrimRight(line, "\r\n")
-		command := strings.TrimPrefix(line, "//gonb:")
-		switch {
-		case hasFences && strings.HasPrefix(line, "```"):
-			prose = !prose
-		case prose:
-		case mainMagic.MatchString(command):
-			return kept.String()
-		case continued || strings.HasPrefix(command, "%") || strings.HasPrefix(command, "!"):
-			continued = strings.HasSuffix(command, `\`)
-		default:
-			kept.WriteString(line)
+// A cell is the Go of one of the student's cells, or of one of the course's.
+type cell struct {
+	decls.Cell
+	decls.Source     // of its declarations
+	number       int // its place in the notebook, from 1; 0 for the course's
+	role         string
+	prose        bool // it is a Markdown or raw cell
+}
+
+func newCell(source string) *cell {
+	c := &cell{Cell: decls.ReadCell(source)}
+	c.Source = decls.Split(c.Declarations)
+	return c
+}
+
+// looksLikeGo matches text that has a line which opens a declaration.
+var looksLikeGo = regexp.MustCompile(`(?m)^\s*func |^(type|var|const|import) `)
+
+// readCells returns the code cells of nb, and the text cells that look like Go and are not to be ignored.
+func readCells(nb *notebook.Notebook, ignore func(notebook.Cell) bool) (cells []*cell, flags Flags) {
+	room := MaxNotebookCode
+	for i, from := range nb.Cells {
+		source, prose := string(from.Source), from.Type != notebook.Code
+		if prose {
+			if !looksLikeGo.MatchString(source) || ignore(from) {
+				continue
+			}
+			source = unfenced(source)
 		}
-		kept.WriteByte('\n')
+		c := &cell{Cell: decls.ReadCell(source), number: i + 1, role: from.Role(), prose: prose}
+		if len(c.Declarations) > min(room, MaxCellCode) {
+			if flags == nil {
+				flags.add(Flag{Kind: TooLong, Cell: c.number})
+			}
+			continue
+		}
+		room -= len(c.Declarations)
+		c.Source = decls.Split(c.Declarations)
+		cells = append(cells, c)
 	}
-	return kept.String()
+	return cells, flags
+}
+
+// unfenced empties each line outside the fences of a text cell that has any.
+func unfenced(text string) string {
+	const fence = "```"
+	if !strings.Contains(text, fence) {
+		return text
+	}
+	lines, inside := strings.Split(text, "\n"), false
+	for i, line := range lines {
+		if strings.HasPrefix(line, fence) {
+			inside = !inside
+		} else if inside {
+			continue
+		}
+		lines[i] = ""
+	}
+	return strings.Join(lines, "\n")
 }
 
 // scan calls f for each token of src, comments included.

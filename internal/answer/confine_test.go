@@ -10,10 +10,19 @@ import (
 	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/answer/sandbox"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/testkit/need"
 	"github.com/cribbook/crib/pkg/check"
 )
 
+func needConfinement(t *testing.T) {
+	if err := sandbox.Available(); err != nil {
+		need.Missing(t, err.Error())
+	}
+}
+
 func TestConfinementLetsEveryWorkedAnswerPass(t *testing.T) {
+	need.Time(t)
+	needConfinement(t)
 	for _, ch := range newPaper(t).course.Chapters {
 		p := newPaper(t)
 		p.chapter, p.Notebook = ch, ch.Notebook(course.Solution)
@@ -27,9 +36,8 @@ func TestConfinementLetsEveryWorkedAnswerPass(t *testing.T) {
 
 // The answer is right only if each action is denied, as early as a student's code can run.
 func TestAnswersAreConfined(t *testing.T) {
-	if err := sandbox.Available(); err != nil {
-		t.Skip(err)
-	}
+	need.Time(t)
+	needConfinement(t)
 	marks := filepath.Join(t.TempDir(), "marks.csv")
 	if err := os.WriteFile(marks, []byte("marks"), 0o600); err != nil {
 		t.Fatal(err)

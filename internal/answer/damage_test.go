@@ -239,3 +239,24 @@ func TestRecognise(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestChaptersPastedTogether(t *testing.T) {
+	p := newPaper(t)
+	for _, other := range p.course.Chapters {
+		if other == p.chapter || len(other.Exercises) == 0 {
+			continue
+		}
+		p.Notebook = p.chapter.Notebook(course.Solution)
+		p.last(other.Exercises[0].Solution)
+		if got, err := answer.Chapters(p.course, p.Notebook); !slices.Equal(got, []*course.Chapter{p.chapter}) {
+			t.Errorf("with one function of %s: got %d chapters, %v", other.Name, len(got), err)
+		}
+		p.Cells = slices.Concat(p.Cells, other.Notebook(course.Solution).Cells, other.Notebook(course.Lesson).Cells)
+		for range 2 {
+			if got, err := answer.Chapters(p.course, p.Notebook); len(got) != 2 || !slices.Contains(got, p.chapter) || !slices.Contains(got, other) {
+				t.Errorf("with all of %s: got %d chapters, %v", other.Name, len(got), err)
+			}
+			p.strip()
+		}
+	}
+}

@@ -10,8 +10,6 @@ import (
 	"github.com/cribbook/crib/internal/course"
 )
 
-const timedOut = "timed out"
-
 var (
 	position = regexp.MustCompile(`/cell (\d+):(\d+)(?::\d+)?`)
 	// crash matches the line in which Go's runtime says why a program died.
@@ -22,7 +20,7 @@ var (
 
 // explainBuild turns the compiler's or linker's complaint into a verdict.
 func (s *sheet) explainBuild(e *course.Exercise, r *sandbox.Result) (verdict, error) {
-	const flag, headline = "does not compile", "It does not compile."
+	const flag, headline = DoesNotCompile, "It does not compile."
 	if r.Exceeded != "" {
 		return failed(e, flag, fmt.Sprintf("%s\nThe compiler passed its limit on %s.", headline, r.Exceeded)), nil
 	}
@@ -46,17 +44,17 @@ func (s *sheet) explainBuild(e *course.Exercise, r *sandbox.Result) (verdict, er
 func (s *sheet) explainCrash(e *course.Exercise, r *sandbox.Result, limits sandbox.Limits) verdict {
 	switch r.Exceeded {
 	case sandbox.Time:
-		return failed(e, timedOut, "It did not finish in the time allowed. Look for a loop that never ends, in a variable's initial value too.")
+		return failed(e, TimedOut, "It did not finish in the time allowed. Look for a loop that never ends, in a variable's initial value too.")
 	case sandbox.Memory:
-		return failed(e, "ran out of memory", fmt.Sprintf("It used more than %d MB of memory. Look for a slice that grows for ever.", limits.Memory>>20))
+		return failed(e, OutOfMemory, fmt.Sprintf("It used more than %d MB of memory. Look for a slice that grows for ever.", limits.Memory>>20))
 	case sandbox.Threads:
-		return failed(e, "started too many threads", fmt.Sprintf("It started more than %d threads.", limits.Threads))
+		return failed(e, TooManyThreads, fmt.Sprintf("It started more than %d threads.", limits.Threads))
 	case sandbox.Output:
-		return failed(e, "printed too much", fmt.Sprintf("It printed more than %d MB. Look for a loop that never ends, or remove the printing.", limits.Output>>20))
+		return failed(e, TooMuchOutput, fmt.Sprintf("It printed more than %d MB. Look for a loop that never ends, or remove the printing.", limits.Output>>20))
 	}
 	at := crash.FindStringSubmatchIndex(r.Output)
 	if at == nil {
-		return failed(e, "ended the program early", fmt.Sprintf(
+		return failed(e, EndedEarly, fmt.Sprintf(
 			"It ended the program before the check had finished. Return a value: do not call os.Exit or log.Fatal.\nThe program ended with %v.", r.State))
 	}
 	cause, trace := r.Output[at[2]:at[3]], r.Output[at[1]:]
@@ -71,7 +69,7 @@ func (s *sheet) explainCrash(e *course.Exercise, r *sandbox.Result, limits sandb
 		cell, line := locate(trace)
 		message += "\nThat was in " + place(cell, line) + "." + s.quote(cell, line)
 	}
-	return failed(e, "crashed", message)
+	return failed(e, Crashed, message)
 }
 
 // locate returns the first position in text.
@@ -91,7 +89,7 @@ func (s *sheet) quote(cell, line int) string {
 		if c.number != cell {
 			continue
 		}
-		if lines := strings.Split(c.text, "\n"); 1 <= line && line <= len(lines) && strings.TrimSpace(lines[line-1]) != "" {
+		if lines := strings.Split(c.Declarations, "\n"); 1 <= line && line <= len(lines) && strings.TrimSpace(lines[line-1]) != "" {
 			return fmt.Sprintf("\n    %.200s", strings.TrimSpace(lines[line-1]))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/cribbook/crib/internal/answer/sandbox"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 var (
@@ -88,6 +89,7 @@ type trial struct {
 }
 
 func runTrials(t *testing.T, trials map[string]trial) {
+	need.Time(t)
 	for name, trial := range trials {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -112,7 +114,7 @@ func runTrials(t *testing.T, trials map[string]trial) {
 			if !strings.Contains(said.String(), says) {
 				t.Errorf("the messages lack %q:\n%s", says, &said)
 			}
-			if flags := strings.Join(report.Flags, "; "); !strings.Contains(flags, trial.flag) || trial.flag == "" && flags != "" {
+			if flags := strings.Join(report.Flags.Strings(), "; "); !strings.Contains(flags, trial.flag) || trial.flag == "" && flags != "" {
 				t.Errorf("got flags %q, want %q", flags, trial.flag)
 			}
 		})

@@ -38,10 +38,10 @@ type request struct {
 // A verdict is a result, with a few words for the instructor if it deserves a look.
 type verdict struct {
 	check.Result
-	flag string
+	flag FlagKind
 }
 
-func failed(e *course.Exercise, flag, message string) verdict {
+func failed(e *course.Exercise, flag FlagKind, message string) verdict {
 	return verdict{e.Unchecked(check.Failed, message), flag}
 }
 
@@ -60,7 +60,7 @@ func (j *job) judge(ctx context.Context, units []*unit) (map[string]verdict, err
 	var runnable []*unit
 	for _, u := range units {
 		if u.refusal != "" {
-			verdicts[u.exercise.ID] = failed(u.exercise, "uses what it may not", u.refusal)
+			verdicts[u.exercise.ID] = failed(u.exercise, Refused, u.refusal)
 			continue
 		}
 		runnable, imports = append(runnable, u), append(imports, u.imports...)
@@ -196,8 +196,8 @@ func (j *job) run(ctx context.Context, e *course.Exercise) (verdict, error) {
 	if _, reply, ok := strings.Cut(result.Reply, r.Secret); ok {
 		var v verdict
 		if json.NewDecoder(strings.NewReader(reply)).Decode(&v.Result) == nil && v.ID == e.ID && len(v.Criteria) == len(e.Criteria) {
-			if slices.ContainsFunc(v.Criteria, func(c check.Outcome) bool { return strings.Contains(c.Message, "did not finish in the time") }) {
-				v.flag = timedOut
+			if slices.ContainsFunc(v.Criteria, func(c check.Outcome) bool { return c.TimedOut }) {
+				v.flag = TimedOut
 			}
 			return v, nil
 		}

@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -11,21 +10,6 @@ import (
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/pkg/check/decls"
 )
-
-// The most Go that is read from one cell and from one notebook.
-const (
-	MaxCellCode     = 256 << 10
-	MaxNotebookCode = 2 << 20
-)
-
-// A cell is the Go of one of the student's cells, or of one of the course's.
-type cell struct {
-	decls.Source
-	number int // its place in the notebook, from 1; 0 for the course's
-	role   string
-	text   string
-	prose  bool // it is a Markdown or raw cell
-}
 
 // A sheet is a notebook's Go, with what the course supplies.
 type sheet struct {
@@ -38,7 +22,7 @@ type sheet struct {
 	attempts map[string]*decls.Decl // by function name: the answer to mark, if there is one
 	starters map[string]*decls.Decl
 	worked   map[string]*decls.Decl
-	flags    []string
+	flags    Flags
 }
 
 func readSheet(ch *course.Chapter, nb *notebook.Notebook, allowed allowList) *sheet {
@@ -47,7 +31,7 @@ func readSheet(ch *course.Chapter, nb *notebook.Notebook, allowed allowList) *sh
 		attempts: map[string]*decls.Decl{}, starters: map[string]*decls.Decl{}, worked: map[string]*decls.Decl{},
 	}
 	supplied := func(src string) *cell {
-		return s.read(&cell{text: declarations(notebook.Cell{Type: notebook.Code, Source: notebook.Text(src)})})
+		return s.read(newCell(src))
 	}
 	for _, given := range ch.Given {
 		s.defaults = append(s.defaults, supplied(given))
@@ -59,22 +43,9 @@ func readSheet(ch *course.Chapter, nb *notebook.Notebook, allowed allowList) *sh
 	}
 
 	ours := proseOf(ch, course.Sheet)
-	room, skipped := MaxNotebookCode, 0
-	for i, c := range nb.Cells {
-		prose := c.Type != notebook.Code
-		if prose && (ours[notebook.Squeeze(c.Source)] || ch.Question(c.Role()) != nil || !looksLikeGo.MatchString(string(c.Source))) {
-			continue
-		}
-		text := declarations(c)
-		if len(text) > min(room, MaxCellCode) {
-			skipped++
-			continue
-		}
-		room -= len(text)
-		s.cells = append(s.cells, s.read(&cell{number: i + 1, role: c.Role(), text: text, prose: prose}))
-	}
-	if skipped > 0 {
-		s.flag("notebook", "cells too long to read: %d", skipped)
+	s.cells, s.flags = readCells(nb, func(c notebook.Cell) bool { return ours[notebook.Squeeze(c.Source)] || ch.Question(c.Role()) != nil })
+	for _, c := range s.cells {
+		s.read(c)
 	}
 	hasRoles := ch.KeepsIDs(nb)
 	for _, e := range ch.Exercises {
@@ -84,17 +55,10 @@ func readSheet(ch *course.Chapter, nb *notebook.Notebook, allowed allowList) *sh
 }
 
 func (s *sheet) read(c *cell) *cell {
-	c.Source = decls.Split(c.text)
 	for _, d := range c.Decls {
 		s.home[d] = c
 	}
 	return c
-}
-
-func (s *sheet) flag(id, format string, args ...any) {
-	if flag := id + ": " + fmt.Sprintf(format, args...); !slices.Contains(s.flags, flag) {
-		s.flags = append(s.flags, flag)
-	}
 }
 
 // declared lists the student's declarations of a name, in order.
@@ -126,7 +90,7 @@ func (s *sheet) findAttempt(e *course.Exercise, hasRoles bool) {
 		}
 	}
 	if len(all) == 0 {
-		s.flag(e.ID, "no declaration of %s was found", e.Func)
+		s.flags.add(Flag{Kind: Missing, Exercise: e.ID, Name: e.Func})
 	}
 	if best == nil {
 		return
@@ -135,11 +99,11 @@ func (s *sheet) findAttempt(e *course.Exercise, hasRoles bool) {
 	home := s.home[best]
 	switch {
 	case home.prose:
-		s.flag(e.ID, "repaired from a text cell (cell %d)", home.number)
+		s.flags.add(Flag{Kind: Repaired, Exercise: e.ID, Cell: home.number})
 	case hasRoles && home.role != e.ID && attempts == 1:
-		s.flag(e.ID, "moved to cell %d", home.number)
+		s.flags.add(Flag{Kind: Moved, Exercise: e.ID, Cell: home.number})
 	case len(all) > 1:
-		s.flag(e.ID, "repeated, and the last attempt (cell %d) counts", home.number)
+		s.flags.add(Flag{Kind: Repeated, Exercise: e.ID, Cell: home.number})
 	}
 }
 
@@ -233,7 +197,7 @@ func (s *sheet) imports(d *decls.Decl) (current, fallback map[string]string, dot
 func (s *sheet) ownCode(u *unit) string {
 	texts := []string{u.reached[0].Text}
 	for _, d := range u.reached[1:] {
-		supplied := slices.ContainsFunc(s.defaults, func(c *cell) bool { return strings.Contains(c.text, d.Text) })
+		supplied := slices.ContainsFunc(s.defaults, func(c *cell) bool { return strings.Contains(c.Declarations, d.Text) })
 		if !supplied && s.attempts[d.Names[0]] != d {
 			texts = append(texts, d.Text)
 		}

@@ -88,6 +88,7 @@ func (e Exercise[F]) Check(answer any, seed uint64) Result {
 		result.Status = Failed
 		result.Criteria[i].Message = clip(err.Error())
 		if err == errEndless { //nolint:errorlint // as above
+			result.Criteria[i].TimedOut = true
 			for j := i + 1; j < len(e.Criteria); j++ {
 				result.Criteria[j].Message = "not tried, because the answer is still running"
 			}

@@ -26,6 +26,8 @@ type Outcome struct {
 	Marks   int    `json:"marks"` // what it is worth, whether passed or not
 	Passed  bool   `json:"passed"`
 	Message string `json:"message,omitempty"` // the diagnosis, as plain text
+	// TimedOut says that the answer was still running when its time was up.
+	TimedOut bool `json:"timed_out,omitempty"`
 }
 
 // Marks returns the marks earned and the marks available.

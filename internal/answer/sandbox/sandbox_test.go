@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/cribbook/crib/internal/answer/sandbox"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 // TestMain lets the test program stand in for the one that is confined.
@@ -61,7 +62,7 @@ func run(t *testing.T, c sandbox.Command) *sandbox.Result {
 
 func needConfinement(t *testing.T) {
 	if err := sandbox.Available(); err != nil {
-		t.Skip(err)
+		need.Missing(t, err.Error())
 	}
 }
 

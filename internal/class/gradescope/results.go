@@ -52,7 +52,7 @@ func Mark(ctx context.Context, g *answer.Grader, c *course.Course, ch *course.Ch
 	for _, f := range flags {
 		lines = append(lines, f.String())
 	}
-	lines = append(lines, report.Notes...)
+	lines = append(lines, report.Notes.Strings()...)
 	for _, id := range report.Copied {
 		lines = append(lines, id+": this is the published solution, verbatim")
 	}

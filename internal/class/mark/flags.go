@@ -2,7 +2,6 @@ package mark
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/class/gradebook"
@@ -12,11 +11,10 @@ import (
 func codeFlags(report *answer.Report) []gradebook.Flag {
 	var flags []gradebook.Flag
 	for _, f := range report.Flags {
-		where, what, _ := strings.Cut(f, ": ")
-		if where == "notebook" {
-			flags = append(flags, gradebook.Flag{Kind: gradebook.Elsewhere, Text: what})
+		if f.Exercise == "" {
+			flags = append(flags, gradebook.Flag{Kind: gradebook.Elsewhere, Text: f.What()})
 		} else {
-			flags = append(flags, gradebook.Flag{Kind: gradebook.Checking, Answers: []string{where}, Text: what})
+			flags = append(flags, gradebook.Flag{Kind: gradebook.Checking, Answers: []string{f.Exercise}, Text: f.What()})
 		}
 	}
 	return append(flags, copyFlag(report.Copied)...)
