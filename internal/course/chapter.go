@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/pkg/check"
 )
 
@@ -20,6 +21,8 @@ const (
 var (
 	solutionRegion = regexp.MustCompile(`(?ms)^([ \t]*)// BEGIN SOLUTION$.*?// END SOLUTION$`)
 	schemeItem     = regexp.MustCompile(`^- (\d+): (.+)$`)
+	// reservedID matches the ids that the layout gives to other cells.
+	reservedID = regexp.MustCompile(`^(origin|(prose|hint|cell)-\d+|.*-check)$`)
 )
 
 func loadChapter(files fs.FS, name string) (*Chapter, error) {
@@ -61,6 +64,9 @@ func (c *Chapter) readSheet() error {
 		if b.kind == given || b.kind == answer || b.kind == written {
 			if b.id == "" || seen[b.id] {
 				return fmt.Errorf("%s: this block needs an id of its own", b.at)
+			}
+			if !notebook.ValidID(b.id+"-check") || reservedID.MatchString(b.id) {
+				return fmt.Errorf("%s: %q cannot be an id: use up to 58 letters, digits and hyphens, as in 01-variance", b.at, b.id)
 			}
 			seen[b.id] = true
 		}
