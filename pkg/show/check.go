@@ -14,8 +14,8 @@ import (
 var exit = os.Exit
 
 // Check tests an answer to an exercise, and displays the marks that it earns
-// and what is wrong with it. It gives no verdict while the latest version of the
-// answer has failed to compile. Under nbgrader, which scores a cell by whether it
+// and what is wrong with it. It gives no verdict unless it knows that the latest
+// version of the answer compiled. Under nbgrader, which scores a cell by whether it
 // ends in an error, anything but a pass also ends the cell with one.
 func Check(exercise check.Checker, answer any) {
 	if !displayVerdict(exercise, answer) && os.Getenv("NBGRADER_EXECUTION") != "" {
@@ -24,11 +24,10 @@ func Check(exercise check.Checker, answer any) {
 }
 
 func displayVerdict(exercise check.Checker, answer any) (passed bool) {
-	info, live, cells := exercise.Info(), program(), history()
-	if name := stale(info.Func, live, cells); name != "" {
+	info, live := exercise.Info(), program()
+	cells, doubt := history()
+	if why := cmp.Or(doubt, uncompiled(info.Func, live, cells)); why != "" {
 		verdict := info.Func + ": not checked"
-		why := "The cell that defines " + name + " did not compile, so the kernel still holds an older version. " +
-			"Mend that cell, run it, and then run this check again."
 		displayHTML(card("crib-check crib-blank crib-stale", caution, "<b>"+html.EscapeString(verdict)+"</b>"+diagnosis(why)), verdict+"\n"+why)
 		return false
 	}
@@ -38,7 +37,7 @@ func displayVerdict(exercise check.Checker, answer any) (passed bool) {
 	} else {
 		result = exercise.Check(answer, check.PracticeSeed)
 	}
-	if len(cells) > 1 && cells[len(cells)-2].dropped {
+	if len(cells) > 1 && cells[len(cells)-2].fate == dropped {
 		result.Message = strings.TrimSpace(result.Message + "\nThe last cell that you ran did not compile. Nothing in it has been checked.")
 	}
 	displayResult(result)

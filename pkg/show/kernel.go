@@ -20,27 +20,62 @@ const (
 	logVariable = "CRIB_KERNEL_LOG"
 	loggedCell  = `ExecuteCell: ["`
 	loggedDrop  = "goexec.ExecuteCell() failed"
+	loggedStart = "Executing: " // and the path of the cell's program
+)
+
+// logEntry matches the first line of an entry, and finds its message after the kernel's id.
+var logEntry = regexp.MustCompile(`^[IWE]\d{4} [\d:.]+ +\d+ \w+\.go:\d+\] \S*\[\w+\]\S* +(.*)`)
+
+// A fate is what became of a cell.
+type fate int
+
+const (
+	untold fate = iota // the log does not say
+	dropped
+	compiled
 )
 
 // A ranCell is a cell that the kernel was asked to run.
 type ranCell struct {
 	declarations string // its Go, without commands and without what follows %%
-	dropped      bool
+	fate         fate
 }
 
-// history returns the cells run so far, ending with this one. It is empty in a
-// kernel that the crib command did not start, and outside a notebook.
-func history() []ranCell {
-	log, _ := os.ReadFile(os.Getenv(logVariable)) // no log, no history
-	var cells []ranCell
-	for line := range strings.Lines(string(log)) {
-		if !strings.Contains(line, " execcode.go:") {
-			continue
-		}
-		if _, quoted, ok := strings.Cut(line, loggedCell); ok {
-			cells = append(cells, ranCell{declarations: declarationsIn(`"` + quoted)})
-		} else if strings.Contains(line, loggedDrop) && len(cells) > 0 {
-			cells[len(cells)-1].dropped = true
+// history returns the cells run so far, ending with this one, or else the
+// reason that they are not known. Outside a notebook there are none.
+func history() (cells []ranCell, doubt string) {
+	folder, path := os.Getenv(protocol.GONB_TMP_DIR_ENV), os.Getenv(logVariable)
+	if folder == "" {
+		return nil, ""
+	}
+	const unknown = ", so the check cannot tell whether your latest code compiled. "
+	if path == "" {
+		return nil, "This kernel keeps no log" + unknown + `Choose the kernel "Go (Crib)", or save and run "crib check".`
+	}
+	const remedy = `Restart the kernel. If that does not help, run "crib doctor", and use "crib check" meanwhile.`
+	log, err := os.ReadFile(path)
+	if err != nil {
+		return nil, "The kernel's log cannot be read" + unknown + remedy + "\n" + err.Error()
+	}
+	if cells = cellsIn(string(log), folder); len(cells) == 0 || cells[len(cells)-1].fate != compiled {
+		return nil, "The kernel's log is not in the form that Crib knows" + unknown + remedy
+	}
+	return cells, ""
+}
+
+// cellsIn reads the log of a kernel that builds its programs in folder.
+func cellsIn(log, folder string) (cells []ranCell) {
+	for line := range strings.Lines(log) {
+		entry := logEntry.FindStringSubmatch(line)
+		switch {
+		case entry == nil:
+		case strings.HasPrefix(entry[1], loggedCell):
+			cells = append(cells, ranCell{declarations: declarationsIn(entry[1][len(loggedCell)-1:])})
+		case len(cells) == 0:
+		case strings.HasPrefix(entry[1], loggedDrop):
+			cells[len(cells)-1].fate = dropped
+		case strings.HasPrefix(entry[1], loggedStart+folder):
+			cells[len(cells)-1].fate = compiled
 		}
 	}
 	return cells
@@ -72,30 +107,42 @@ func program() decls.Source {
 	return decls.Split(string(text))
 }
 
-// stale returns the name of answer, or of something that it needs, whose latest
-// cell was dropped. It returns "" if there is none.
-func stale(answer string, live decls.Source, cells []ranCell) string {
-	first := slices.IndexFunc(cells, func(c ranCell) bool { return c.dropped })
+// needs returns answer, and the name of everything that it needs.
+func needs(answer string, live decls.Source) []string {
+	names := []string{answer}
+	for _, d := range live.Reach(answer) {
+		names = append(names, d.Names...)
+	}
+	return names
+}
+
+// uncompiled says so if the latest cell to define answer, or something that it
+// needs, is not known to have compiled. Otherwise it returns "".
+func uncompiled(answer string, live decls.Source, cells []ranCell) string {
+	first := slices.IndexFunc(cells, func(c ranCell) bool { return c.fate != compiled })
 	if first < 0 {
 		return ""
 	}
 	// This finds the answer even when its first line is mistyped, as "fnc Mean(" or "func mean(".
 	heading := regexp.MustCompile(`(?im)^(\w+ +)?` + regexp.QuoteMeta(answer) + `\b`)
-	dropped := map[string]bool{}
+	latest := map[string]fate{}
 	for _, cell := range cells[first:] {
 		for name := range decls.Split(cell.declarations).Scope() {
-			dropped[name] = cell.dropped
+			latest[name] = cell.fate
 		}
-		if cell.dropped && heading.MatchString(cell.declarations) {
-			dropped[answer] = true
+		if cell.fate != compiled && heading.MatchString(cell.declarations) {
+			latest[answer] = cell.fate
 		}
 	}
-	needed := []string{answer}
-	for _, d := range live.Reach(answer) {
-		needed = append(needed, d.Names...)
-	}
-	if i := slices.IndexFunc(needed, func(name string) bool { return dropped[name] }); i >= 0 {
-		return needed[i]
+	for _, name := range needs(answer, live) {
+		switch fate, ok := latest[name]; {
+		case fate == dropped:
+			return "The cell that defines " + name + " did not compile, so the kernel still holds an older version. " +
+				"Mend that cell, run it, and then run this check again."
+		case ok && fate == untold:
+			return "The kernel's log does not say whether the cell that defines " + name + " compiled. " +
+				"Run that cell, and then run this check again."
+		}
 	}
 	return ""
 }

@@ -9,11 +9,13 @@ import (
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/testkit/need"
 	"github.com/cribbook/crib/pkg/show"
 )
 
 // The guard against stale definitions leans on the wording of GoNB's log, so only the real kernel can test it.
 func TestCheckCellsInTheKernel(t *testing.T) {
+	need.Time(t)
 	const (
 		setup = `import (
 	"github.com/cribbook/crib/pkg/check/ch01"
@@ -29,6 +31,12 @@ func TestCheckCellsInTheKernel(t *testing.T) {
 		passed  = "passed, 10 of 10"
 		stale   = "not checked\nThe cell that defines Epsilon did not compile"
 	)
+	// reword returns statements that change the log so far, as another version of GoNB might have written it.
+	reword := func(old, new string) string {
+		return fmt.Sprintf(`%%%%
+path := os.Getenv("CRIB_KERNEL_LOG")
+os.WriteFile(path, bytes.ReplaceAll(show.Must(os.ReadFile(path)), []byte(%q), []byte(%q)), 0o666)`, old, new)
+	}
 	steps := []struct{ code, want string }{
 		{setup + helper + answer + check, passed},
 		{strings.Replace(answer, "- 1", `- "one"`, 1), failure},
@@ -49,7 +57,13 @@ func TestCheckCellsInTheKernel(t *testing.T) {
 		{check, "The cell that defines sq did not compile"},
 		{helper + "func Epsilon(v, p []float64) float64 { return montecarlo.Law{Values: v, Probs: p}.Moments().I }\n" + check, "does the exercise for you"},
 		{strings.Replace(answer, "return", `show.Text("here"); return`, 1) + check, "may not use the package"},
-		{"%env NBGRADER_EXECUTION autograde\n" + check, failure},
+		{answer + reword("Executing: ", "Running: "), ""},
+		{check, "not checked\nThe kernel's log does not say whether the cell that defines Epsilon compiled"},
+		{helper + answer + check, passed},
+		{reword("ExecuteCell: ", "Cell: ") + "\nshow.Check(ch01.Epsilon, Epsilon)", "not checked\nThe kernel's log is not in the form"},
+		{"%%\nos.Setenv(\"CRIB_KERNEL_LOG\", \"missing\")\nshow.Check(ch01.Epsilon, Epsilon)", "not checked\nThe kernel's log cannot be read"},
+		{"%%\nos.Unsetenv(\"CRIB_KERNEL_LOG\")\nshow.Check(ch01.Epsilon, Epsilon)", "not checked\nThis kernel keeps no log"},
+		{"%env NBGRADER_EXECUTION autograde\n" + strings.Replace(answer, "- 1", "- 2", 1) + check, failure},
 		{answer + check, passed},
 	}
 	nb := &notebook.Notebook{Major: 4, Minor: 5, Metadata: notebook.Metadata{
