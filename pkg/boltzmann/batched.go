@@ -9,6 +9,44 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+// A learner holds what lasts from one update to the next. Row n of each table
+// belongs to point n of a batch, and to its chain.
+type learner struct {
+	Training
+	machine       batched
+	x, z          [][]float64 // the chains
+	clamped, free [][]float64 // E[z | x] at the data, and at the chains
+	started       bool
+}
+
+func newLearner(t Training, r RBM, chains int) *learner {
+	d, k := r.W.Dims()
+	return &learner{
+		Training: t, machine: newBatched(r),
+		x: table(chains, d), z: table(chains, k), clamped: table(chains, k), free: table(chains, k),
+	}
+}
+
+// update is [Training.update], tuned. Read that first: a test holds the two equal.
+func (l *learner) update(rng *rand.Rand, batch [][]float64, rate float64) {
+	n, r := len(batch), l.machine
+	x, z, clamped, free := l.x[:n], l.z[:n], l.clamped[:n], l.free[:n]
+
+	r.hiddenMeans(clamped, batch)
+	if !l.Persistent || !l.started {
+		drawRows(z, rng, clamped) // start the chains at the data
+		l.started = true
+	}
+	for range l.Steps {
+		r.visibleMeans(x, z)
+		drawRows(x, rng, x)
+		r.hiddenMeans(free, x)
+		drawRows(z, rng, free)
+	}
+	r.addRows(+rate/float64(n), batch, clamped)
+	r.addRows(-rate/float64(n), x, free)
+}
+
 // batched does an RBM's arithmetic for a whole batch, without allocating.
 //
 // It is quick because a spin is 2u − 1 for a bit u. A sum over spins is then
@@ -107,7 +145,9 @@ func addTwice(sum []float64, rows [][]float64, set uint64) {
 // drawRows sets spins[n] to Draw(rng, means[n]). The two tables may be the same.
 func drawRows(spins [][]float64, rng *rand.Rand, means [][]float64) {
 	for n := range spins {
-		drawTo(spins[n], rng, means[n])
+		for i, mean := range means[n] {
+			spins[n][i] = -math.Copysign(1, 2*rng.Float64()-1-mean) // +1 if a U(−1, 1) draw is below mean
+		}
 	}
 }
 

@@ -69,18 +69,18 @@ func clampedMinusFree(data [][]float64, clamped func(x []float64) *mat.SymDense,
 
 // logSum returns log Σ exp(½ yᵀWy) over the states that start with clamped.
 func (m Machine) logSum(clamped []float64) float64 {
-	var scores []float64
+	var terms []float64
 	for y := range completions(clamped, m.Units()) {
-		scores = append(scores, m.Score(y))
+		terms = append(terms, m.LogUnnormalised(y))
 	}
-	return floats.LogSumExp(scores)
+	return floats.LogSumExp(terms)
 }
 
 func (m Machine) correlations(clamped []float64) *mat.SymDense {
 	n, logSum := m.Units(), m.logSum(clamped)
 	c := mat.NewSymDense(n, nil)
 	for y := range completions(clamped, n) {
-		c.SymRankOne(c, math.Exp(m.Score(y)-logSum), mat.NewVecDense(n, y))
+		c.SymRankOne(c, math.Exp(m.LogUnnormalised(y)-logSum), mat.NewVecDense(n, y))
 	}
 	return c
 }

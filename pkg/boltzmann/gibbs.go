@@ -10,9 +10,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Sweep is one sweep of Gibbs sampling, in place. It leaves the first clamped
-// units alone, and redraws each of the others from P(yᵢ = +1 | rest) = σ(2hᵢ).
-func (m Machine) Sweep(rng *rand.Rand, y []float64, clamped int) {
+// Step is one sweep of Gibbs sampling over every unit. It returns the new state.
+func (m Machine) Step(rng *rand.Rand, y []float64) []float64 { return m.StepClamped(rng, y, 0) }
+
+// StepClamped is one sweep of Gibbs sampling. In a copy of y, it keeps the first
+// clamped units, and redraws each of the others from P(yᵢ = +1 | rest) = σ(2hᵢ).
+func (m Machine) StepClamped(rng *rand.Rand, y []float64, clamped int) []float64 {
+	y = slices.Clone(y)
 	for i := clamped; i < m.Units(); i++ {
 		up := 1 / (1 + math.Exp(-2*m.Field(y, i)))
 		y[i] = -1
@@ -20,6 +24,7 @@ func (m Machine) Sweep(rng *rand.Rand, y []float64, clamped int) {
 			y[i] = 1
 		}
 	}
+	return y
 }
 
 // A Run is the length of a run of Gibbs sampling, which starts from random spins.
@@ -87,12 +92,12 @@ func (m Machine) average(rng *rand.Rand, clamped []float64, run Run) *mat.SymDen
 	n := m.Units()
 	y := slices.Concat(clamped, Draw(rng, make([]float64, n-len(clamped))))
 	for range run.BurnIn {
-		m.Sweep(rng, y, len(clamped))
+		y = m.StepClamped(rng, y, len(clamped))
 	}
-	c, column := mat.NewSymDense(n, nil), mat.NewVecDense(n, y)
+	c := mat.NewSymDense(n, nil)
 	for range run.Sweeps {
-		m.Sweep(rng, y, len(clamped))
-		c.SymRankOne(c, 1/float64(run.Sweeps), column)
+		y = m.StepClamped(rng, y, len(clamped))
+		c.SymRankOne(c, 1/float64(run.Sweeps), mat.NewVecDense(n, y))
 	}
 	return c
 }

@@ -45,16 +45,16 @@ func Random(rng *rand.Rand, visible, hidden int, scale float64) Machine {
 // Units returns D + K, the number of visible and hidden units together.
 func (m Machine) Units() int { return m.W.SymmetricDim() }
 
-// Score returns ½ yᵀWy = Σ_{i<j} Wᵢⱼ yᵢ yⱼ, which is log P(y) + log 𝒵.
-func (m Machine) Score(y []float64) float64 {
+// LogUnnormalised returns s(y) = ½ yᵀWy = Σ_{i<j} Wᵢⱼ yᵢ yⱼ, which is log P(y) + log 𝒵.
+func (m Machine) LogUnnormalised(y []float64) float64 {
 	mustHave(m.Units(), y)
-	score := 0.0
+	s := 0.0
 	for i := range y {
 		for j := range i {
-			score += m.W.At(i, j) * y[i] * y[j]
+			s += m.W.At(i, j) * y[i] * y[j]
 		}
 	}
-	return score
+	return s
 }
 
 // Field returns hᵢ = Σ_{j≠i} Wᵢⱼ yⱼ, the pull of the other units on unit i.

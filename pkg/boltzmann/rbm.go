@@ -36,6 +36,8 @@ func zeroRBM(visible, hidden int) RBM {
 	return RBM{mat.NewDense(visible, hidden, nil), make([]float64, visible), make([]float64, hidden)}
 }
 
+func (r RBM) clone() RBM { return RBM{mat.DenseCopyOf(r.W), slices.Clone(r.A), slices.Clone(r.B)} }
+
 // HiddenMeans returns E[z | x] = tanh(b + Wᵀx).
 func (r RBM) HiddenMeans(x []float64) []float64 { return tanh(r.hiddenFields(x)) }
 
@@ -77,15 +79,15 @@ func (r RBM) Complete(rng *rand.Rand, partial []float64, run Run) ([]float64, er
 	return sum, nil
 }
 
-// Score returns aᵀx + Σₖ log 2cosh(b + Wᵀx)ₖ, which is log P(x) + log 𝒵. Its
-// negative is known as the free energy.
-func (r RBM) Score(x []float64) float64 {
+// LogUnnormalised returns aᵀx + Σₖ log 2cosh(b + Wᵀx)ₖ, which is log P(x) + log 𝒵.
+// Its negative is known as the free energy.
+func (r RBM) LogUnnormalised(x []float64) float64 {
 	h := r.hiddenFields(x)
 	return floats.Dot(r.A, x) + sumLog2Cosh(h)
 }
 
 // PseudoLogLikelihood returns Σₙ Σᵢ log P(xₙᵢ | the rest of xₙ). It needs no 𝒵,
-// so it can score a machine of any size.
+// so it can judge a machine of any size.
 func (r RBM) PseudoLogLikelihood(data [][]float64) (float64, error) {
 	if err := checkData(data, len(r.A)); err != nil {
 		return 0, err
@@ -95,9 +97,9 @@ func (r RBM) PseudoLogLikelihood(data [][]float64) (float64, error) {
 		h := r.hiddenFields(x)
 		before := sumLog2Cosh(h)
 		for i := range x {
-			floats.AddScaledTo(flipped, h, -2*x[i], r.W.RawRowView(i))
-			gain := -2*x[i]*r.A[i] + sumLog2Cosh(flipped) - before // in Score, from flipping xᵢ
-			total -= floats.LogSumExp([]float64{0, gain})
+			floats.AddScaledTo(flipped, h, -2*x[i], r.W.RawRowView(i)) // the fields once xᵢ is flipped
+			gain := -2*x[i]*r.A[i] + sumLog2Cosh(flipped) - before     // in log P, from flipping xᵢ
+			total -= floats.LogSumExp([]float64{0, gain})              // P(xᵢ | the rest) = 1/(1 + exp gain)
 		}
 	}
 	return total, nil
@@ -130,17 +132,20 @@ func (r RBM) add(c float64, x, z []float64) {
 	floats.AddScaled(r.B, c, z)
 }
 
-// sumLog2Cosh returns Σ log 2cosh h, as Σ |h| + log Π (1 + exp(−2|h|)), which
-// cannot overflow and takes few logarithms.
+// tanh replaces each field by its tanh.
+func tanh(fields []float64) []float64 {
+	for k, h := range fields {
+		fields[k] = math.Tanh(h)
+	}
+	return fields
+}
+
+// sumLog2Cosh returns Σ log 2cosh h. Each term is log(exp(h) + exp(−h)), with the
+// larger part taken outside the logarithm so that it cannot overflow.
 func sumLog2Cosh(fields []float64) float64 {
 	sum := 0.0
-	for chunk := range slices.Chunk(fields, 1000) { // a product of at most 2¹⁰⁰⁰
-		product := 1.0
-		for _, h := range chunk {
-			sum += math.Abs(h)
-			product *= 1 + math.Exp(-2*math.Abs(h))
-		}
-		sum += math.Log(product)
+	for _, h := range fields {
+		sum += math.Abs(h) + math.Log1p(math.Exp(-2*math.Abs(h)))
 	}
 	return sum
 }

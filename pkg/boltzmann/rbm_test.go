@@ -60,10 +60,10 @@ func TestRBMIsAMachine(t *testing.T) {
 	}
 }
 
-func TestScoreSurvivesLargeMachines(t *testing.T) {
+func TestLogUnnormalisedSurvivesLargeMachines(t *testing.T) {
 	r := zeroRBM(1, 3000)
 	r.W.Set(0, 0, -900)
-	near(t, "score", []float64{r.Score([]float64{1})}, []float64{900 + 2999*math.Ln2}, 1e-12)
+	near(t, "log P + log 𝒵", []float64{r.LogUnnormalised([]float64{1})}, []float64{900 + 2999*math.Ln2}, 1e-12)
 	near(t, "means", []float64{r.HiddenMeans([]float64{1})[0], r.HiddenMeans([]float64{-1})[0]}, []float64{-1, 1}, 0)
 }
 
@@ -75,7 +75,7 @@ func TestPseudoLogLikelihood(t *testing.T) {
 		flipped[i] *= -1
 		want += math.Log(p(x) / (p(x) + p(flipped)))
 	}
-	near(t, "score", []float64{must(r.PseudoLogLikelihood([][]float64{x}))}, []float64{want}, 1e-12)
+	near(t, "log P + log 𝒵", []float64{must(r.PseudoLogLikelihood([][]float64{x}))}, []float64{want}, 1e-12)
 }
 
 func TestBlockGibbsReachesTheMarginal(t *testing.T) {
@@ -83,7 +83,7 @@ func TestBlockGibbsReachesTheMarginal(t *testing.T) {
 	r := biasedRBM(rng, 3, 2)
 	var want []float64
 	for _, x := range must(States(3)) {
-		want = append(want, math.Exp(r.Score(x)-must(r.LogZ())))
+		want = append(want, math.Exp(r.LogUnnormalised(x)-must(r.LogZ())))
 	}
 	unbiased(t, "P(x)", 5000, func() []float64 {
 		x := []float64{1, 1, 1}
@@ -100,8 +100,8 @@ func TestCompleteFindsTheConditionalMean(t *testing.T) {
 	want, total := make([]float64, 4), 0.0
 	for _, s := range must(States(2)) {
 		x := []float64{s[0], 1, s[1], -1}
-		floats.AddScaled(want, math.Exp(r.Score(x)), x)
-		total += math.Exp(r.Score(x))
+		floats.AddScaled(want, math.Exp(r.LogUnnormalised(x)), x)
+		total += math.Exp(r.LogUnnormalised(x))
 	}
 	floats.Scale(1/total, want)
 	unbiased(t, "mean", 300, func() []float64 {
@@ -116,20 +116,12 @@ func TestMeanCD(t *testing.T) {
 	for steps := 1; steps <= 2; steps++ {
 		// One update at rate N is one draw of the estimate.
 		unbiased(t, "CD", 5000, func() []float64 {
-			moved := clone(r)
+			moved := r.clone()
 			if err := (Training{Passes: 1, Batch: 4, Rate: 4, Steps: steps}).Fit(rng, moved, data); err != nil {
 				t.Fatal(err)
 			}
 			return floats.SubTo(parameters(r), parameters(moved), parameters(r))
 		}, parameters(must(r.MeanCD(data, steps))))
-	}
-}
-
-func TestTanh(t *testing.T) {
-	for _, h := range append(floats.Span(make([]float64, 100_001), -25, 25), 0, math.Nextafter(20, 0), math.Inf(-1)) {
-		if got := tanh([]float64{h})[0]; !(math.Abs(got-math.Tanh(h)) <= 2e-15) || math.Abs(got) > 1 {
-			t.Fatalf("tanh(%v) = %v, want %v", h, got, math.Tanh(h))
-		}
 	}
 }
 

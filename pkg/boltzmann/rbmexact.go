@@ -18,11 +18,11 @@ func (r RBM) LogZ() (float64, error) {
 	if err := enumerable(len(r.A)); err != nil {
 		return 0, err
 	}
-	var scores []float64
+	var terms []float64
 	for x := range completions(nil, len(r.A)) {
-		scores = append(scores, r.Score(x))
+		terms = append(terms, r.LogUnnormalised(x))
 	}
-	return floats.LogSumExp(scores), nil
+	return floats.LogSumExp(terms), nil
 }
 
 // LogLikelihood returns Σₙ log P(xₙ). It has the same limit as [RBM.LogZ].
@@ -36,7 +36,7 @@ func (r RBM) LogLikelihood(data [][]float64) (float64, error) {
 	}
 	total := 0.0
 	for _, x := range data {
-		total += r.Score(x) - logZ
+		total += r.LogUnnormalised(x) - logZ
 	}
 	return total, nil
 }
@@ -56,7 +56,7 @@ func (r RBM) Gradient(data [][]float64) (RBM, error) {
 	}
 	g := r.clampedSum(data)
 	for x := range completions(nil, len(r.A)) {
-		g.add(-float64(len(data))*math.Exp(r.Score(x)-logZ), x, r.HiddenMeans(x))
+		g.add(-float64(len(data))*math.Exp(r.LogUnnormalised(x)-logZ), x, r.HiddenMeans(x))
 	}
 	return g, nil
 }

@@ -33,14 +33,13 @@ func States(n int) ([][]float64, error) {
 // probability (1 + means[i]) / 2.
 func Draw(rng *rand.Rand, means []float64) []float64 {
 	spins := make([]float64, len(means))
-	drawTo(spins, rng, means)
-	return spins
-}
-
-func drawTo(spins []float64, rng *rand.Rand, means []float64) {
 	for i, mean := range means {
-		spins[i] = -math.Copysign(1, 2*rng.Float64()-1-mean) // +1 if a U(−1, 1) draw is below mean
+		spins[i] = -1
+		if rng.Float64() < (1+mean)/2 {
+			spins[i] = 1
+		}
 	}
+	return spins
 }
 
 // completions yields each vector of n spins that starts with prefix, in the

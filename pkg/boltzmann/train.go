@@ -45,24 +45,63 @@ type Training struct {
 	Watch func(passes int)
 }
 
-// Fit trains r in place.
+// Fit trains r in place. It makes the updates of [Training.FitPlain] from the
+// same random numbers, with the arithmetic rearranged for speed.
 func (t Training) Fit(rng *rand.Rand, r RBM, data [][]float64) error {
 	if err := cmp.Or(t.check(), checkData(data, len(r.A))); err != nil {
 		return err
 	}
+	t.climb(rng, data, newLearner(t, r, min(t.Batch, len(data))).update)
+	return nil
+}
+
+// FitPlain trains r in place, with each update computed as its formula is written.
+func (t Training) FitPlain(rng *rand.Rand, r RBM, data [][]float64) error {
+	if err := cmp.Or(t.check(), checkData(data, len(r.A))); err != nil {
+		return err
+	}
+	z := make([][]float64, min(t.Batch, len(data)))
+	t.climb(rng, data, func(rng *rand.Rand, batch [][]float64, rate float64) { t.update(rng, r, batch, z, rate) })
+	return nil
+}
+
+// update takes one step along an estimate of the gradient, averaged over the
+// batch. Chain n belongs to point n, and z[n] holds its hidden spins.
+func (t Training) update(rng *rand.Rand, r RBM, batch, z [][]float64, rate float64) {
+	for n := range batch {
+		if !t.Persistent || z[n] == nil {
+			z[n] = Draw(rng, r.HiddenMeans(batch[n])) // start the chain at the data
+		}
+	}
+	x := make([][]float64, len(batch))
+	for range t.Steps { // block Gibbs, on every chain
+		for n := range batch {
+			x[n] = Draw(rng, r.VisibleMeans(z[n]))
+		}
+		for n := range batch {
+			z[n] = Draw(rng, r.HiddenMeans(x[n]))
+		}
+	}
+	before, c := r.clone(), rate/float64(len(batch))
+	for n := range batch {
+		r.add(+c, batch[n], before.HiddenMeans(batch[n])) // clamped
+		r.add(-c, x[n], before.HiddenMeans(x[n]))         // free
+	}
+}
+
+// climb deals the data into batches, and makes an update from each.
+func (t Training) climb(rng *rand.Rand, data [][]float64, update func(rng *rand.Rand, batch [][]float64, rate float64)) {
 	data = slices.Clone(data)
-	l := newLearner(t, r, min(t.Batch, len(data)))
 	for pass := range t.Passes {
 		rng.Shuffle(len(data), func(i, j int) { data[i], data[j] = data[j], data[i] })
 		rate := t.Rate * (1 - float64(pass)/float64(t.Passes))
 		for batch := range slices.Chunk(data, t.Batch) {
-			l.update(rng, batch, rate)
+			update(rng, batch, rate)
 		}
 		if t.Watch != nil {
 			t.Watch(pass + 1)
 		}
 	}
-	return nil
 }
 
 func (t Training) check() error {
@@ -71,42 +110,4 @@ func (t Training) check() error {
 			t.Passes, t.Batch, t.Steps, t.Rate)
 	}
 	return nil
-}
-
-// A learner holds what lasts from one update to the next. Row n of each table
-// belongs to point n of a batch, and to its chain.
-type learner struct {
-	Training
-	machine       batched
-	x, z          [][]float64 // the chains
-	clamped, free [][]float64 // E[z | x] at the data, and at the chains
-	started       bool
-}
-
-func newLearner(t Training, r RBM, chains int) *learner {
-	d, k := r.W.Dims()
-	return &learner{
-		Training: t, machine: newBatched(r),
-		x: table(chains, d), z: table(chains, k), clamped: table(chains, k), free: table(chains, k),
-	}
-}
-
-// update takes one step along an estimate of the gradient, averaged over the batch.
-func (l *learner) update(rng *rand.Rand, batch [][]float64, rate float64) {
-	n, r := len(batch), l.machine
-	x, z, clamped, free := l.x[:n], l.z[:n], l.clamped[:n], l.free[:n]
-
-	r.hiddenMeans(clamped, batch)
-	if !l.Persistent || !l.started {
-		drawRows(z, rng, clamped) // start the chains at the data
-		l.started = true
-	}
-	for range l.Steps {
-		r.visibleMeans(x, z)
-		drawRows(x, rng, x)
-		r.hiddenMeans(free, x)
-		drawRows(z, rng, free)
-	}
-	r.addRows(+rate/float64(n), batch, clamped)
-	r.addRows(-rate/float64(n), x, free)
 }

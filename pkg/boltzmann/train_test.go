@@ -6,40 +6,16 @@ import (
 	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/cribbook/crib/pkg/dataset"
 )
 
-func clone(r RBM) RBM { return RBM{mat.DenseCopyOf(r.W), slices.Clone(r.A), slices.Clone(r.B)} }
-
-// plainFit is Fit written with the RBM's own methods. It draws in the same order.
-func plainFit(t Training, rng *rand.Rand, r RBM, data [][]float64) {
-	data = slices.Clone(data)
-	x, z := make([][]float64, t.Batch), make([][]float64, t.Batch)
-	for pass := range t.Passes {
-		rng.Shuffle(len(data), func(i, j int) { data[i], data[j] = data[j], data[i] })
-		for batch := range slices.Chunk(data, t.Batch) {
-			for n := range batch {
-				if !t.Persistent || z[n] == nil {
-					z[n] = Draw(rng, r.HiddenMeans(batch[n]))
-				}
-			}
-			for range t.Steps {
-				for n := range batch {
-					x[n] = Draw(rng, r.VisibleMeans(z[n]))
-				}
-				for n := range batch {
-					z[n] = Draw(rng, r.HiddenMeans(x[n]))
-				}
-			}
-			before, c := clone(r), t.Rate*float64(t.Passes-pass)/float64(t.Passes*len(batch))
-			for n := range batch {
-				r.add(c, batch[n], before.HiddenMeans(batch[n]))
-				r.add(-c, x[n], before.HiddenMeans(x[n]))
-			}
-		}
-	}
+func TestTheRateFallsInAStraightLine(t *testing.T) {
+	var rates, sizes []float64
+	Training{Passes: 4, Batch: 2, Rate: 8}.climb(seeded(1), randomData(seeded(2), 3, 1), func(_ *rand.Rand, batch [][]float64, rate float64) {
+		rates, sizes = append(rates, rate), append(sizes, float64(len(batch)))
+	})
+	near(t, "rates", rates, []float64{8, 8, 6, 6, 4, 4, 2, 2}, 0)
+	near(t, "batch sizes", sizes, slices.Repeat([]float64{2, 1}, 4), 0)
 }
 
 func TestFitMatchesThePlainVersion(t *testing.T) {
@@ -52,12 +28,15 @@ func TestFitMatchesThePlainVersion(t *testing.T) {
 		{Passes: 4, Batch: 200, Rate: 0.01, Steps: 2, Persistent: true},
 	} {
 		fast := biasedRBM(seeded(12), 70, 5)
-		plain, watched := clone(fast), 0
+		plain, watched := fast.clone(), 0
 		training.Watch = func(passes int) { watched += passes }
 		if err := training.Fit(seeded(13), fast, data); err != nil {
 			t.Fatal(err)
 		}
-		plainFit(training, seeded(13), plain, data)
+		training.Watch = nil
+		if err := training.FitPlain(seeded(13), plain, data); err != nil {
+			t.Fatal(err)
+		}
 		near(t, "parameters", parameters(fast), parameters(plain), 1e-12)
 		near(t, "the caller's data", slices.Concat(data...), original, 0)
 		if want := training.Passes * (training.Passes + 1) / 2; watched != want {

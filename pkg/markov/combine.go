@@ -2,11 +2,12 @@ package markov
 
 import (
 	"fmt"
-	"math"
 	"math/bits"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/cribbook/crib/pkg/internal/categorical"
 )
 
 // Mixture returns Σᵢ p[i]·moves[i], the chain that picks move i with
@@ -126,7 +127,7 @@ func lawOnMoves(p []float64, k int) []float64 {
 	if len(p) != k {
 		panic(fmt.Sprintf("markov: there are %d weights for %d moves", len(p), k))
 	}
-	if isLaw := floats.Min(p) >= 0 && math.Abs(floats.Sum(p)-1) <= 1e-9; !isLaw {
+	if !categorical.IsLaw(p) {
 		panic(fmt.Sprintf("markov: the weights %v must be probabilities that sum to 1", p))
 	}
 	return p

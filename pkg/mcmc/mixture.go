@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/cribbook/crib/pkg/internal/categorical"
 )
 
 // Mixture is the transition that picks move i with probability pᵢ, and makes
@@ -52,21 +54,14 @@ func (m MixtureProposal[S]) LogDensity(x, y S) float64 {
 // pick returns i with probability p[i], from among k moves.
 func pick(rng *rand.Rand, p []float64, k int) int {
 	mustBeWeights(p, k)
-	u, sum, picked := rng.Float64(), 0.0, 0
-	for i, weight := range p {
-		if weight > 0 && sum <= u {
-			picked = i
-		}
-		sum += weight
-	}
-	return picked
+	return categorical.New(p).Draw(rng)
 }
 
 func mustBeWeights(p []float64, k int) {
 	if len(p) != k || k == 0 {
 		panic(fmt.Sprintf("mcmc: there are %d weights for %d moves", len(p), k))
 	}
-	if isLaw := floats.Min(p) >= 0 && math.Abs(floats.Sum(p)-1) <= 1e-9; !isLaw {
+	if !categorical.IsLaw(p) {
 		panic(fmt.Sprintf("mcmc: the weights %v must be probabilities that sum to 1", p))
 	}
 }

@@ -5,7 +5,10 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/cribbook/crib/pkg/internal/categorical"
 )
 
 // A Proposal is a density q(x, y) of candidates y for each current state x.
@@ -66,22 +69,16 @@ type Finite struct {
 // Draw returns y with probability Q[x][y]. It panics if row x is not a
 // probability distribution.
 func (q Finite) Draw(rng *rand.Rand, x int) int {
-	_, n := q.Q.Dims()
-	u, sum, drawn := rng.Float64(), 0.0, 0
-	for y := range n {
-		p := q.Q.At(x, y)
+	row := mat.Row(nil, x, q.Q)
+	for y, p := range row {
 		if !(p >= 0) {
 			panic(fmt.Sprintf("mcmc: Q[%d][%d] is %g, which is not a probability", x, y, p))
 		}
-		if p > 0 && sum <= u {
-			drawn = y
-		}
-		sum += p
 	}
-	if math.Abs(sum-1) > 1e-9 {
-		panic(fmt.Sprintf("mcmc: row %d of Q sums to %g, not 1", x, sum))
+	if !categorical.IsLaw(row) {
+		panic(fmt.Sprintf("mcmc: row %d of Q sums to %g, not 1", x, floats.Sum(row)))
 	}
-	return drawn
+	return categorical.New(row).Draw(rng)
 }
 
 // LogDensity returns log Q[x][y].

@@ -14,6 +14,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/cribbook/crib/pkg/internal/categorical"
 )
 
 // Level bounds the probability that one test rejects a correct sampler.
@@ -66,18 +68,7 @@ func Vector(dim int, exact func(*rand.Rand) []float64, step func(*rand.Rand, []f
 // Discrete returns a Sampler on the states 0, 1, …, whose target is
 // proportional to weights. It watches the number of the state.
 func Discrete(weights []float64, step func(*rand.Rand, int) int) Sampler[int] {
-	total := floats.Sum(weights)
-	if !(total > 0) || floats.Min(weights) < 0 {
-		panic(fmt.Sprintf("mcmctest: the weights %v must be non-negative, and not all zero", weights))
-	}
-	exact := func(rng *rand.Rand) int {
-		u, x := total*rng.Float64(), 0
-		for ; x < len(weights)-1 && u >= weights[x]; x++ {
-			u -= weights[x]
-		}
-		return x
-	}
-	return Sampler[int]{Exact: exact, Step: step, Statistics: []Statistic[int]{
+	return Sampler[int]{Exact: categorical.New(weights).Draw, Step: step, Statistics: []Statistic[int]{
 		{"the state", func(x int) float64 { return float64(x) }},
 	}}
 }

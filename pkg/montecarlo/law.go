@@ -8,7 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/combin"
-	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/cribbook/crib/pkg/internal/categorical"
 )
 
 // A Law says that f(X) equals Values[k] with probability Probs[k]. Its methods
@@ -41,10 +42,10 @@ func (l Law) Moments() Moments {
 // Draw returns N independent values of f(X).
 func (l Law) Draw(rng *rand.Rand, N int) []float64 {
 	l.mustBeValid()
-	pick := distuv.NewCategorical(l.Probs, rng)
+	pick := categorical.New(l.Probs)
 	f := make([]float64, N)
 	for n := range f {
-		f[n] = l.Values[int(pick.Rand())]
+		f[n] = l.Values[pick.Draw(rng)]
 	}
 	return f
 }
@@ -79,7 +80,7 @@ func (l Law) mustBeValid() {
 	if len(l.Values) == 0 || len(l.Values) != len(l.Probs) {
 		panic(fmt.Sprintf("montecarlo: a law has %d values and %d probabilities", len(l.Values), len(l.Probs)))
 	}
-	if floats.Min(l.Probs) < 0 || !(math.Abs(floats.Sum(l.Probs)-1) < 1e-9) {
+	if !categorical.IsLaw(l.Probs) {
 		panic(fmt.Sprintf("montecarlo: the probabilities %v must be non-negative and sum to 1", l.Probs))
 	}
 }

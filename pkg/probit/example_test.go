@@ -21,7 +21,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
-	chain := mcmc.Run(rng, mcmc.TransitionFunc[[]float64](model.Sweep), y, 20_000)
+	chain := mcmc.Run(rng, mcmc.TransitionFunc[[]float64](model.Step), y, 20_000)
 	sampled, err := model.FromDraws(chain.States[100:])
 	if err != nil {
 		log.Fatal(err)

@@ -8,10 +8,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Sweep is one pass of the Gibbs sampler for z given y, with f integrated out.
-// It redraws each zᵢ in turn given the others: for A = (K + I)⁻¹, that is
-// N(zᵢ − (Az)ᵢ/Aᵢᵢ, 1/Aᵢᵢ) held to the sign of yᵢ. The labels make a good start.
-func (m *Model) Sweep(rng *rand.Rand, z []float64) []float64 {
+// Step is one sweep of the Gibbs sampler for z given y, with f integrated out.
+// In a copy of z, it redraws each zᵢ in turn given the others: for
+// A = (K + I)⁻¹, that is N(zᵢ − (Az)ᵢ/Aᵢᵢ, 1/Aᵢᵢ) held to the sign of yᵢ.
+// The labels make a good start.
+func (m *Model) Step(rng *rand.Rand, z []float64) []float64 {
 	m.checkState(z)
 	z = slices.Clone(z)
 	for i, y := range m.y {

@@ -42,7 +42,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		"draw 1 has 1 elements":        func() { must(model.FromDraws([][]float64{y, {1}})) },
 		"draw 0 holds NaN":             func() { must(model.FromDraws([][]float64{{1, math.NaN()}})) },
 		"pass each through DrawZ":      func() { must(model.FromDraws([][]float64{{1, 1}})) },
-		"the state has 3 elements":     func() { model.Sweep(rng, ones(3)) },
+		"the state has 3 elements":     func() { model.Step(rng, ones(3)) },
 		"new input has 2 coordinates,": func() { must(model.Laplace()).Probability(y) },
 	} {
 		expect.Panic(t, want, call)
@@ -58,9 +58,9 @@ func TestModelSharesNothingWithItsCaller(t *testing.T) {
 	if after := must(model.Exact()).Probability([]float64{0.2}); after != before {
 		t.Errorf("the prediction changed from %v to %v", before, after)
 	}
-	model.Sweep(rand.New(rand.NewPCG(1, 1)), y)
+	model.Step(rand.New(rand.NewPCG(1, 1)), y)
 	if !slices.Equal(y, []float64{-1, -1}) {
-		t.Errorf("Sweep changed its argument to %v", y)
+		t.Errorf("Step changed its argument to %v", y)
 	}
 }
 

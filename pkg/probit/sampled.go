@@ -17,7 +17,7 @@ type Sampled struct {
 }
 
 // FromDraws returns the posterior that draws of z given y describe. They come
-// from [Model.Sweep], or from [Model.DrawZ] after any sampler of f.
+// from [Model.Step], or from [Model.DrawZ] after any sampler of f.
 func (m *Model) FromDraws(zs [][]float64) (*Sampled, error) {
 	if len(zs) == 0 {
 		return nil, errors.New("probit: there are no draws")

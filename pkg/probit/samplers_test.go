@@ -23,7 +23,7 @@ func state(f []float64, _ mcmc.Report[[]float64]) []float64 { return f }
 
 var samplers = map[string]sampler{
 	"Gibbs on z": func(rng *rand.Rand, m *probit.Model, f []float64) []float64 {
-		return m.DrawF(rng, m.Sweep(rng, m.DrawZ(rng, f)))
+		return m.DrawF(rng, m.Step(rng, m.DrawZ(rng, f)))
 	},
 	"Gibbs on z and f": func(rng *rand.Rand, m *probit.Model, f []float64) []float64 {
 		return m.DrawF(rng, m.DrawZ(rng, f))
@@ -104,7 +104,7 @@ func TestSweepAloneWithRepeatedInputsAndOneClass(t *testing.T) {
 		m := gpCase{X: []float64{0, 0, 0, 1, 1}, Y: y, S2: 3, Ell: 1}.model()
 		exact := must(m.Exact())
 		compareRuns(t, fmt.Sprint(y), slices.Concat(at(exact.Probability, xNew), at(exact.Mean, xNew)), func() []float64 {
-			chain := mcmc.Run(rng, mcmc.TransitionFunc[[]float64](m.Sweep), y, burnIn+kept)
+			chain := mcmc.Run(rng, mcmc.TransitionFunc[[]float64](m.Step), y, burnIn+kept)
 			posterior := must(m.FromDraws(chain.States[burnIn:]))
 			return slices.Concat(at(posterior.Probability, xNew), at(posterior.Mean, xNew))
 		})
@@ -149,8 +149,8 @@ func TestGewekeAcceptsEachSampler(t *testing.T) {
 func TestGewekeCatchesFaultySamplers(t *testing.T) {
 	for name, step := range map[string]sampler{
 		"ignores the labels": func(rng *rand.Rand, m *probit.Model, _ []float64) []float64 { return m.DrawPrior(rng) },
-		"takes z for f":      func(rng *rand.Rand, m *probit.Model, f []float64) []float64 { return m.Sweep(rng, m.DrawZ(rng, f)) },
-		"takes f for z":      func(rng *rand.Rand, m *probit.Model, f []float64) []float64 { return m.DrawF(rng, m.Sweep(rng, f)) },
+		"takes z for f":      func(rng *rand.Rand, m *probit.Model, f []float64) []float64 { return m.Step(rng, m.DrawZ(rng, f)) },
+		"takes f for z":      func(rng *rand.Rand, m *probit.Model, f []float64) []float64 { return m.DrawF(rng, m.Step(rng, f)) },
 		"slices with the likelihood squared": func(rng *rand.Rand, m *probit.Model, f []float64) []float64 {
 			twice := func(f []float64) float64 { return 2 * m.LogLikelihood(f) }
 			return state(mcmc.EllipticalSlice{Prior: m.DrawPrior, LogLikelihood: twice}.Step(rng, f))

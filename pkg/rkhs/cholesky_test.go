@@ -65,11 +65,3 @@ func TestFactoriseRefusesWhatIsNotPositiveDefinite(t *testing.T) {
 		}
 	}
 }
-
-func TestLogFactorialMatchesLgamma(t *testing.T) {
-	for y := -2.0; y < 2*float64(len(logFactorials)); y += 0.5 {
-		if want, _ := math.Lgamma(y + 1); logFactorial(y) != want {
-			t.Errorf("log %v! = %v, want %v", y, logFactorial(y), want)
-		}
-	}
-}

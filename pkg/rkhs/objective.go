@@ -27,26 +27,11 @@ func Means(K mat.Matrix, alpha []float64) []float64 {
 func LogLikelihood(y, f []float64) float64 {
 	sum := floats.Dot(y, f)
 	for i := range y {
-		sum -= math.Exp(f[i]) + logFactorial(y[i])
+		logFactorial, _ := math.Lgamma(y[i] + 1)
+		sum -= math.Exp(f[i]) + logFactorial
 	}
 	return sum
 }
-
-// logFactorial returns log y!, from a table if y is a small count.
-func logFactorial(y float64) float64 {
-	if y >= 0 && y < float64(len(logFactorials)) && y == float64(int(y)) {
-		return logFactorials[int(y)]
-	}
-	v, _ := math.Lgamma(y + 1)
-	return v
-}
-
-var logFactorials = func() (table [128]float64) {
-	for y := range table {
-		table[y], _ = math.Lgamma(float64(y + 1))
-	}
-	return table
-}()
 
 // Objective returns J(α), the log-likelihood of f = Kα less (λ/2) αᵀKα.
 func Objective(K mat.Matrix, y, alpha []float64, lambda float64) float64 {

@@ -79,7 +79,7 @@ func (p Poisson) Fit(xs [][]float64, y []float64) (*Model, error) {
 	if err := p.validate(xs, y); err != nil {
 		return nil, err
 	}
-	p.RankTolerance, p.MaxIterations = cmp.Or(p.RankTolerance, 1e-12), cmp.Or(p.MaxIterations, 200)
+	p.RankTolerance, p.MaxIterations = cmp.Or(p.RankTolerance, 1e-12), cmp.Or(p.MaxIterations, maxIterations)
 	n := len(xs)
 	switch {
 	case p.Method == Dense || p.Method == Auto && n <= 200:
@@ -108,7 +108,7 @@ func (p Poisson) fitDense(xs [][]float64, y []float64) (*Model, error) {
 	if !finite(mat.Sum(K)) {
 		return nil, fmt.Errorf("rkhs: the kernel gives NaN or an infinity for some pair of inputs")
 	}
-	alpha, history, err := newton(dense{K, newTriangle(len(xs))}, y, p.Lambda, p.MaxIterations)
+	alpha, history, err := newtonIn(dense{K, newTriangle(len(xs))}, y, p.Lambda, p.MaxIterations)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +142,7 @@ func (p Poisson) fitLowRank(L Factor, xs [][]float64, y []float64) (*Model, erro
 	if err := L.semidefinite(p.Kernel, xs); err != nil {
 		return nil, err
 	}
-	beta, history, err := newton(lowRank{L}, y, p.Lambda, p.MaxIterations)
+	beta, history, err := newtonIn(lowRank{L}, y, p.Lambda, p.MaxIterations)
 	if err != nil {
 		return nil, err
 	}

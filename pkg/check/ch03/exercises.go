@@ -22,7 +22,7 @@ const (
 )
 
 // fitters would do any exercise on the fit.
-var fitters = []string{"rkhs.Poisson", "rkhs.Objective", "rkhs.Gradient", "rkhs.Hessian"}
+var fitters = []string{"rkhs.Poisson", "rkhs.Newton", "rkhs.NewtonStep", "rkhs.Objective", "rkhs.Gradient", "rkhs.Hessian"}
 
 // A problem is a regression problem, with a value of α at which to try an answer.
 type problem struct {

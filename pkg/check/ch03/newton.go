@@ -20,7 +20,7 @@ const (
 
 // SafeNewton checks a fit that must survive repeated inputs and large counts.
 var SafeNewton = check.Exercise[newtonFunc]{
-	ID: "03-safe-newton", Func: "SafeNewton", Avoid: []string{"rkhs.Poisson"},
+	ID: "03-safe-newton", Func: "SafeNewton", Avoid: []string{"rkhs.Poisson", "rkhs.Newton", "rkhs.NewtonStep"},
 	Criteria: []check.Criterion[newtonFunc]{
 		{Name: "repeated inputs", Marks: 5, Test: survives(inverted, func(_ *rand.Rand, p *problem) { p.repeatInput() })},
 		{Name: "large counts", Marks: 5, Test: survives(undamped, func(rng *rand.Rand, p *problem) {

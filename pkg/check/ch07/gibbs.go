@@ -11,6 +11,7 @@ import (
 
 	"github.com/cribbook/crib/pkg/boltzmann"
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/internal/categorical"
 )
 
 func sigma(t float64) float64 { return 1 / (1 + math.Exp(-t)) }
@@ -65,7 +66,7 @@ type sweepFunc = func(rng *rand.Rand, m boltzmann.Machine, y []float64) []float6
 // MendedSweep asks for a Gibbs sweep, in place of one that updates all units at once.
 var MendedSweep = check.Exercise[sweepFunc]{
 	ID: "07-mend-sweep", Func: "MendedSweep",
-	Avoid: []string{"boltzmann.Machine.Sweep"},
+	Avoid: []string{"boltzmann.Machine.Step", "boltzmann.Machine.StepClamped", "boltzmann.Machine.Sweep"},
 	Criteria: []check.Criterion[sweepFunc]{
 		{Name: "two spins reach the right correlation", Marks: 5, Test: twoSpinsSettle},
 		{Name: "four spins keep their distribution, and all move", Marks: 5, Test: func(rng *rand.Rand, answer sweepFunc) error {
@@ -129,18 +130,18 @@ func fourSpinsStay(rng *rand.Rand, answer sweepFunc) error {
 	for i, w := range []float64{0.7, -0.6, 0.5, -0.3} { // a ring
 		m.W.SetSym(order[i], order[(i+1)%4], w)
 	}
-	states, logZ := must(boltzmann.States(4)), must(m.LogZ())
-	cumulative, total := make([]float64, len(states)), 0.0
+	states := must(boltzmann.States(4))
+	weights := make([]float64, len(states))
 	for s, y := range states {
-		total += math.Exp(m.Score(y) - logZ)
-		cumulative[s] = total
+		weights[s] = math.Exp(m.LogUnnormalised(y))
 	}
+	exact := categorical.New(weights)
 	var in inputs
 	var got [4][4]float64
 	var means, memory [4]float64
 	lent := in.machine(m)
 	for range chains {
-		s, _ := slices.BinarySearch(cumulative, total*rng.Float64())
+		s := exact.Draw(rng)
 		y, err := sweepFrom(rng, answer, lent, states[s], sweeps)
 		if err != nil {
 			return err

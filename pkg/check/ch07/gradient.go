@@ -77,7 +77,7 @@ func unnormalised(m boltzmann.Machine, data [][]float64) mat.Matrix {
 			return 0
 		}
 		for _, y := range states {
-			term := math.Exp(m.Score(y)) * y[i] * y[j]
+			term := math.Exp(m.LogUnnormalised(y)) * y[i] * y[j]
 			for _, x := range data {
 				if !slices.Equal(x, y[:m.Visible]) { // otherwise it is in both sums, and cancels
 					sum -= term

@@ -30,7 +30,7 @@ func ternaryOn(hidden int, scale float64) func(*rand.Rand, scoreFunc) error {
 			r := randomRBM(rng, 2+trial/10, hidden+trial/8, scale)
 			x, other := randomSpins(rng, len(r.A)), randomSpins(rng, len(r.A))
 			other[0] = -x[0]
-			// change is the difference in score when the hidden units take these values, and the biases count a and b times.
+			// change is the difference in log P when the hidden units take these values, and the biases count a and b times.
 			change := func(a, b float64, values ...float64) float64 {
 				total := a * (floats.Dot(r.A, x) - floats.Dot(r.A, other))
 				for k := range r.B {
@@ -53,11 +53,11 @@ func ternaryOn(hidden int, scale float64) func(*rand.Rand, scoreFunc) error {
 			}
 			call := fmt.Sprintf("For r = %s, TernaryScore(r, %v) − TernaryScore(r, %v)", machine, x, other)
 			return in.or(check.Number(call, here-there, change(1, 1, -1, 0, 1), 1e-8,
-				check.If(change(1, 1, -1, 1), "this is the score for hidden spins: the value 0 adds exp(0) = 1 to each unit's sum"),
-				check.If(change(1, 1, 0, 1), "this is the score for hidden bits: the value −1 is missing"),
+				check.If(change(1, 1, -1, 1), "this is log P for hidden spins: the value 0 adds exp(0) = 1 to each unit's sum"),
+				check.If(change(1, 1, 0, 1), "this is log P for hidden bits: the value −1 is missing"),
 				check.If(change(0, 1, -1, 0, 1), "the visible biases are missing: add aᵀx"),
 				check.If(change(1, 0, -1, 0, 1), "the hidden biases are missing from the fields"),
-				check.If(-change(1, 1, -1, 0, 1), "this is the free energy, which is the negative of the score")))
+				check.If(-change(1, 1, -1, 0, 1), "this is the free energy, which is the negative of what is asked for")))
 		})
 	}
 }
