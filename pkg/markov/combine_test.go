@@ -91,6 +91,35 @@ func TestWhichCombinationsAreReversible(t *testing.T) {
 	}
 }
 
+// Lesson 06 says what the moves of a sweep tell us about its being ergodic.
+func TestASweepOfMovesThatCanWaitIsErgodicIfTheyConnectTheStates(t *testing.T) {
+	const n = 4
+	rng, seen := rand.New(rand.NewPCG(6, 7)), map[bool]int{}
+	sparse := func(wait float64) mat.Matrix {
+		move := mat.NewDense(n, n, nil)
+		for x := range n {
+			move.Set(x, x, wait)
+			y := rng.IntN(n)
+			move.Set(x, y, move.At(x, y)+1-wait)
+		}
+		return move
+	}
+	for range 300 {
+		for _, wait := range []float64{0, 0.3} {
+			a, b := sparse(wait), sparse(wait)
+			connected, sweep := markov.Irreducible(markov.Mixture([]float64{0.5, 0.5}, a, b)), markov.Cycle(a, b)
+			ergodic := markov.Irreducible(sweep) && markov.Period(sweep, 0) == 1
+			if ergodic && !connected || wait > 0 && connected && !ergodic {
+				t.Fatalf("connected is %v, but ergodic is %v for\n%v\nand\n%v", connected, ergodic, mat.Formatted(a), mat.Formatted(b))
+			}
+			seen[connected]++
+		}
+	}
+	if seen[true] < 50 || seen[false] < 50 {
+		t.Errorf("too few cases of one kind: %v", seen)
+	}
+}
+
 func TestRandomOrderAveragesEveryOrder(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 2))
 	var moves []mat.Matrix

@@ -28,11 +28,19 @@ func (c Chain[S]) Trace(f func(S) float64) []float64 {
 
 // Run takes n steps from x. The chain holds the n states that follow x, and
 // not x itself.
+//
+// Run carries the target's value along with the state, so a step of [MH],
+// [ChoiceMH] or [PCN] evaluates the target once, at its proposal. The same holds
+// for each move of a cycle or mixture, if the moves are given one func value:
+// write logP := model.LogDensity once, and give logP to each. After a move with
+// another target, or one of your own, the target is evaluated afresh. Only such
+// a move of your own may change the target during a run.
 func Run[S any](rng *rand.Rand, t Transition[S], x S, n int) Chain[S] {
 	if n < 0 {
 		panic(fmt.Sprintf("mcmc: cannot take %d steps", n))
 	}
 	chain := Chain[S]{States: make([]S, n)}
+	t = remembering[S]{t, new(memory)}
 	for i := range n {
 		var report Report[S]
 		x, report = t.Step(rng, x)

@@ -51,11 +51,21 @@ type ChoiceMH[S any] struct {
 
 // Step picks a proposal, and takes a Metropolis–Hastings step towards π·pᵢ.
 func (c ChoiceMH[S]) Step(rng *rand.Rand, x S) (S, Report[S]) {
+	next, _, report := c.stepFrom(rng, x, c.LogP(x))
+	return next, report
+}
+
+func (c ChoiceMH[S]) stepFrom(rng *rand.Rand, x S, logPx float64) (S, float64, Report[S]) {
 	i := pick(rng, c.Weights(x), len(c.Proposals))
-	logGivenI := func(x S) float64 {
+	logWeight := func(x S) float64 {
 		p := c.Weights(x)
 		mustBeWeights(p, len(c.Proposals))
-		return c.LogP(x) + math.Log(p[i])
+		return math.Log(p[i])
 	}
-	return MH[S]{LogP: logGivenI, Proposal: c.Proposals[i]}.Step(rng, x)
+	y := c.Proposals[i].Draw(rng, x)
+	logPy := c.LogP(y)
+	if Accept(rng, logRatio(c.Proposals[i], x, y, logPx+logWeight(x), logPy+logWeight(y))) {
+		return y, logPy, Report[S]{Proposed: y, Accepted: true}
+	}
+	return x, logPx, Report[S]{Proposed: y}
 }

@@ -97,6 +97,23 @@ func TestAutocorrelationByHand(t *testing.T) {
 	}
 }
 
+func TestAutocorrelationMatchesThePlainSum(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, n := range []int{2, 63, 64, 65, 300} {
+		x := mcmc.Run(rng, mcmc.Unadjusted[float64]{Proposal: mcmc.RandomWalk{Sigma: 1}}, 50, n).States
+		mean, variance := stat.PopMeanVariance(x, nil)
+		for k, got := range mcmc.Autocorrelation(x, n) {
+			want := 0.0
+			for i := range n - k {
+				want += (x[i] - mean) * (x[i+k] - mean) / (float64(n) * variance)
+			}
+			if !(math.Abs(got-want) < 1e-10) {
+				t.Fatalf("of %d values, the correlation at lag %d is %g, want %g", n, k, got, want)
+			}
+		}
+	}
+}
+
 func TestDiagnosticsOfUselessTraces(t *testing.T) {
 	for name, f := range map[string]func(...[]float64) float64{"ESS": mcmc.ESS, "BulkESS": mcmc.BulkESS, "MCSE": mcmc.MCSE, "RHat": mcmc.RHat} {
 		for _, traces := range [][][]float64{nil, {{}}, {{1, 2, 3}}, {{2, 2, 2, 2}}, {{1, 2, 3, math.NaN()}}, {{1, 2, 3, math.Inf(1)}}} {

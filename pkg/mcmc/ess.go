@@ -2,10 +2,8 @@ package mcmc
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
-	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
@@ -25,24 +23,6 @@ func Autocorrelation(trace []float64, maxLag int) []float64 {
 	return c
 }
 
-// autocovariance returns (1/n) Σₜ (xₜ − x̄)(xₜ₊ₖ − x̄) at every lag k, in O(n log n).
-func autocovariance(x []float64) []float64 {
-	n := len(x)
-	// Padding stops the lags from wrapping round, and a power of two is fast.
-	padded := make([]float64, 1<<bits.Len(uint(2*n-1)))
-	copy(padded, x)
-	floats.AddConst(-x[0], padded[:n]) // so that a constant trace is centred exactly
-	floats.AddConst(-stat.Mean(padded[:n], nil), padded[:n])
-	fft := fourier.NewFFT(len(padded))
-	spectrum := fft.Coefficients(nil, padded)
-	for i, z := range spectrum {
-		spectrum[i] = complex(real(z)*real(z)+imag(z)*imag(z), 0)
-	}
-	c := fft.Sequence(padded, spectrum)[:n]
-	floats.Scale(1/(float64(n)*float64(len(padded))), c)
-	return c
-}
-
 // ESS returns the effective sample size of the mean: the number of independent
 // draws that would estimate it as well as the N values in the traces do,
 //
@@ -51,6 +31,9 @@ func autocovariance(x []float64) []float64 {
 // where ρₖ is the autocorrelation at lag k ≥ 1. Give it one trace for each chain.
 // Traces that disagree, or whose halves disagree, have a small ESS. The estimate
 // is that of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021).
+//
+// The rule that ends the sum (Geyer, 1992) assumes that the chain is reversible.
+// For one that is not, such as a sweep in a fixed order, it may end too soon.
 //
 // It is NaN if the traces hold one value throughout, hold a value that is not
 // finite, or are shorter than 4. It panics if their lengths differ.

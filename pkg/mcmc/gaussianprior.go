@@ -16,16 +16,25 @@ type PCN struct {
 	Beta          float64                    // the step size, in (0, 1]
 }
 
-// Step proposes a move from f. It panics unless 0 < β ≤ 1.
+// Step proposes a move from f. It panics unless 0 < β ≤ 1. It evaluates L at f
+// and at the proposal, where [Run] evaluates it only at the proposal.
 func (p PCN) Step(rng *rand.Rand, f []float64) ([]float64, Report[[]float64]) {
+	next, _, report := p.stepFrom(rng, f, p.LogLikelihood(f))
+	return next, report
+}
+
+// stepFrom takes a step from f, where log L is already known. It returns the
+// next state with its log L.
+func (p PCN) stepFrom(rng *rand.Rand, f []float64, logL float64) ([]float64, float64, Report[[]float64]) {
 	if !(p.Beta > 0 && p.Beta <= 1) {
 		panic(fmt.Sprintf("mcmc: Beta is %g, but must be above 0 and at most 1", p.Beta))
 	}
-	next := onEllipse(f, p.Prior(rng), math.Asin(p.Beta))
-	if Accept(rng, p.LogLikelihood(next)-p.LogLikelihood(f)) {
-		return next, Report[[]float64]{Proposed: next, Accepted: true}
+	next := combine(math.Sqrt(1-p.Beta*p.Beta), f, p.Beta, p.Prior(rng))
+	logLNext := p.LogLikelihood(next)
+	if Accept(rng, logLNext-logL) {
+		return next, logLNext, Report[[]float64]{Proposed: next, Accepted: true}
 	}
-	return f, Report[[]float64]{Proposed: next}
+	return f, logL, Report[[]float64]{Proposed: next}
 }
 
 // EllipticalSlice is the sampler of Murray, Adams and MacKay (2010) for
@@ -40,13 +49,19 @@ type EllipticalSlice struct {
 // Step moves to another point of an ellipse through f. It stays at f only if the
 // range of θ shrinks to nothing, as it does when log L is NaN.
 func (e EllipticalSlice) Step(rng *rand.Rand, f []float64) ([]float64, Report[[]float64]) {
+	next, _, report := e.stepFrom(rng, f, e.LogLikelihood(f))
+	return next, report
+}
+
+// stepFrom searches one ellipse through f, where log L is already known.
+func (e EllipticalSlice) stepFrom(rng *rand.Rand, f []float64, logL float64) ([]float64, float64, Report[[]float64]) {
 	nu := e.Prior(rng)
-	level := e.LogLikelihood(f) - rng.ExpFloat64() // log(L(f)·U)
+	level := logL - rng.ExpFloat64() // log(L(f)·U)
 	theta := 2 * math.Pi * rng.Float64()
 	for lo, hi := theta-2*math.Pi, theta; hi-lo > 1e-15; theta = lo + (hi-lo)*rng.Float64() {
-		next := onEllipse(f, nu, theta)
-		if e.LogLikelihood(next) > level {
-			return next, Report[[]float64]{Proposed: next, Accepted: true}
+		next := combine(math.Cos(theta), f, math.Sin(theta), nu)
+		if logLNext := e.LogLikelihood(next); logLNext > level {
+			return next, logLNext, Report[[]float64]{Proposed: next, Accepted: true}
 		}
 		if theta < 0 {
 			lo = theta
@@ -54,18 +69,17 @@ func (e EllipticalSlice) Step(rng *rand.Rand, f []float64) ([]float64, Report[[]
 			hi = theta
 		}
 	}
-	return f, Report[[]float64]{Proposed: f}
+	return f, logL, Report[[]float64]{Proposed: f}
 }
 
-// onEllipse returns f cos θ + ν sin θ.
-func onEllipse(f, nu []float64, theta float64) []float64 {
+// combine returns af + bν.
+func combine(a float64, f []float64, b float64, nu []float64) []float64 {
 	if len(nu) != len(f) {
 		panic(fmt.Sprintf("mcmc: the state has %d elements, but a draw from the prior has %d", len(f), len(nu)))
 	}
-	sin, cos := math.Sincos(theta)
 	point := make([]float64, len(f))
 	for i := range f {
-		point[i] = f[i]*cos + nu[i]*sin
+		point[i] = a*f[i] + b*nu[i]
 	}
 	return point
 }

@@ -19,19 +19,13 @@ type Point[S any] struct {
 type Langevin struct {
 	logP, score func(float64) float64
 	tau         float64
-	noise       float64 // √(2τ)
-	weight      float64 // 1/(4τ)
-	logZ        float64 // log √(4πτ)
 }
 
 // NewLangevin returns the proposal with step size τ for the target with the
 // given log density and score. It panics unless τ is positive and finite.
 func NewLangevin(logP, score func(float64) float64, tau float64) *Langevin {
 	mustBePositive("the step size τ", tau)
-	return &Langevin{
-		logP: logP, score: score, tau: tau,
-		noise: math.Sqrt(2 * tau), weight: 1 / (4 * tau), logZ: math.Log(4*math.Pi*tau) / 2,
-	}
+	return &Langevin{logP: logP, score: score, tau: tau}
 }
 
 // At evaluates the target at x. Use it to make a chain's first state.
@@ -41,14 +35,13 @@ func (q *Langevin) At(x float64) Point[float64] {
 
 // Draw returns x + τ·score(x) + √(2τ)·z, for a standard normal z.
 func (q *Langevin) Draw(rng *rand.Rand, x Point[float64]) Point[float64] {
-	return q.At(x.X + q.tau*x.Score + q.noise*rng.NormFloat64())
+	return q.At(x.X + q.tau*x.Score + math.Sqrt(2*q.tau)*rng.NormFloat64())
 }
 
-// LogDensity returns log N(y; x + τ·score(x), 2τ). The weight is 1/(4τ), and
-// logZ is log √(4πτ).
+// LogDensity returns log N(y; x + τ·score(x), 2τ).
 func (q *Langevin) LogDensity(x, y Point[float64]) float64 {
 	r := y.X - x.X - q.tau*x.Score
-	return -r*r*q.weight - q.logZ
+	return -r*r/(4*q.tau) - math.Log(4*math.Pi*q.tau)/2
 }
 
 // LangevinVec is the proposal y ~ N(x + τ ∇log p(x), 2τI) in any dimension.
@@ -57,15 +50,13 @@ type LangevinVec struct {
 	logP  func([]float64) float64
 	score func([]float64) []float64
 	tau   float64
-	noise float64 // √(2τ)
-	logZ  float64 // log √(4πτ), for each coordinate
 }
 
 // NewLangevinVec is [NewLangevin] for vectors. The chain keeps the slices that
 // score returns, so each call must return a new one.
 func NewLangevinVec(logP func([]float64) float64, score func([]float64) []float64, tau float64) *LangevinVec {
 	mustBePositive("the step size τ", tau)
-	return &LangevinVec{logP: logP, score: score, tau: tau, noise: math.Sqrt(2 * tau), logZ: math.Log(4*math.Pi*tau) / 2}
+	return &LangevinVec{logP: logP, score: score, tau: tau}
 }
 
 // At evaluates the target at x. Use it to make a chain's first state.
@@ -77,7 +68,7 @@ func (q *LangevinVec) At(x []float64) Point[[]float64] {
 func (q *LangevinVec) Draw(rng *rand.Rand, x Point[[]float64]) Point[[]float64] {
 	y := make([]float64, len(x.X))
 	for i := range y {
-		y[i] = x.X[i] + q.tau*x.Score[i] + q.noise*rng.NormFloat64()
+		y[i] = x.X[i] + q.tau*x.Score[i] + math.Sqrt(2*q.tau)*rng.NormFloat64()
 	}
 	return q.At(y)
 }
@@ -89,7 +80,7 @@ func (q *LangevinVec) LogDensity(x, y Point[[]float64]) float64 {
 		r := y.X[i] - x.X[i] - q.tau*x.Score[i]
 		squares += r * r
 	}
-	return -squares/(4*q.tau) - float64(len(y.X))*q.logZ
+	return -squares/(4*q.tau) - float64(len(y.X))*math.Log(4*math.Pi*q.tau)/2
 }
 
 // ULA returns the unadjusted Langevin algorithm, which accepts every draw from

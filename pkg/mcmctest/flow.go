@@ -3,17 +3,16 @@ package mcmctest
 import (
 	"fmt"
 	"math"
-	"math/bits"
 
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // A region is the set of states with lo < statistic ≤ hi. It records which
-// chains started in it and which ended in it, one bit for each chain.
+// chains started in it and which ended in it.
 type region struct {
 	statistic  string
 	lo, hi     float64
-	start, end []uint64
+	start, end set
 }
 
 // regions returns the region below each cut. The last is the whole space.
@@ -25,25 +24,9 @@ func (t trial) regions() []region {
 	return regions
 }
 
-func atMost(values []float64, cut float64) []uint64 {
-	set := make([]uint64, (len(values)+63)/64)
-	for i, v := range values {
-		var bit uint64
-		if v <= cut {
-			bit = 1
-		}
-		set[i/64] |= bit << (i % 64)
-	}
-	return set
-}
-
 // without returns the part of r above the smaller region.
 func (r region) without(smaller region) region {
-	part := region{r.statistic, smaller.hi, r.hi, make([]uint64, len(r.start)), make([]uint64, len(r.end))}
-	for w := range r.start {
-		part.start[w], part.end[w] = r.start[w]&^smaller.start[w], r.end[w]&^smaller.end[w]
-	}
-	return part
+	return region{r.statistic, smaller.hi, r.hi, r.start.without(smaller.start), r.end.without(smaller.end)}
 }
 
 func (r region) String() string {
@@ -58,14 +41,6 @@ func (r region) String() string {
 	return fmt.Sprintf("%.3g < %s ≤ %.3g", r.lo, r.statistic, r.hi)
 }
 
-func count(set []uint64) int {
-	n := 0
-	for _, word := range set {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
-
 // A flow counts the chains that went from a to b, and from b to a. The regions
 // may overlap, and a chain that fits both descriptions counts for neither.
 type flow struct {
@@ -74,17 +49,13 @@ type flow struct {
 }
 
 func between(a, b region) flow {
-	f := flow{a: a, b: b}
-	for w := range a.start {
-		forward, back := a.start[w]&b.end[w], b.start[w]&a.end[w]
-		f.forward += bits.OnesCount64(forward &^ back)
-		f.back += bits.OnesCount64(back &^ forward)
-	}
-	return f
+	forward, back := count(a.start, b.end), count(b.start, a.end)
+	twice := count(a.start, b.end, b.start, a.end)
+	return flow{a, b, forward - twice, back - twice}
 }
 
-// score is the difference between the two counts, in standard deviations.
-func (f flow) score() float64 {
+// imbalance is the difference between the two counts, in standard deviations.
+func (f flow) imbalance() float64 {
 	return math.Abs(float64(f.forward-f.back)) / math.Sqrt(float64(max(1, f.forward+f.back)))
 }
 
@@ -96,7 +67,7 @@ type search struct {
 
 func (s *search) try(f flow) {
 	s.tried++
-	if f.score() > s.worst.score() {
+	if f.imbalance() > s.worst.imbalance() {
 		s.worst = f
 	}
 }

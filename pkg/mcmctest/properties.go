@@ -21,7 +21,7 @@ func (s Sampler[S]) Invariant(rng *rand.Rand) error {
 	var found search
 	var culprit trial
 	for _, t := range trials {
-		previous := found.worst.score()
+		previous := found.worst.imbalance()
 		below := t.regions()
 		anywhere := below[len(below)-1]
 		for i, lower := range below[:len(below)-1] {
@@ -30,20 +30,20 @@ func (s Sampler[S]) Invariant(rng *rand.Rand) error {
 				found.try(between(upper.without(lower), anywhere))
 			}
 		}
-		if found.worst.score() > previous {
+		if found.worst.imbalance() > previous {
 			culprit = t
 		}
 	}
 	if !found.rejects() {
 		return nil
 	}
-	set, chains := found.worst.a, float64(len(culprit.before))
+	drifted, chains := found.worst.a, float64(len(culprit.before))
 	return &Drift{
 		Statistic:     culprit.name,
 		MeanShift:     stat.Mean(culprit.after, nil) - stat.Mean(culprit.before, nil),
 		VarianceRatio: stat.Variance(culprit.after, nil) / stat.Variance(culprit.before, nil),
 		evidence: fmt.Sprintf("%.1f%% of exact draws had %v, and %.1f%% of the chains started from them did at step %d",
-			100*float64(count(set.start))/chains, set, 100*float64(count(set.end))/chains, s.steps()),
+			100*float64(count(drifted.start))/chains, drifted, 100*float64(count(drifted.end))/chains, s.steps()),
 	}
 }
 

@@ -62,7 +62,7 @@ func (m *Model) derivatives(f []float64) (g, w []float64) {
 	g, w = make([]float64, len(f)), make([]float64, len(f))
 	for i, y := range m.y {
 		t := y * f[i]
-		r := math.Exp(-t*t/2 - logRoot2Pi - LogPhi(t))
+		r := math.Exp(logDensity(t) - LogPhi(t))
 		excess, _ := TruncatedMoments(-t) // r + t, without the cancellation
 		g[i], w[i] = y*r, r*excess
 	}

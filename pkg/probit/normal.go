@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 )
 
-// logRoot2Pi is log √(2π).
-const logRoot2Pi = 0.918938533204672741780329736406
+// logDensity returns log φ(z), where φ is the standard normal density.
+func logDensity(z float64) float64 { return -z*z/2 - math.Log(2*math.Pi)/2 }
 
 // Phi returns Φ(z), the probability that a standard normal variable is below z.
 // It underflows to 0 near z = −38.5, so take its logarithm with [LogPhi].
@@ -23,7 +23,7 @@ func LogPhi(z float64) float64 {
 		return math.Log(Phi(z))
 	default: // Φ(z) would underflow; it equals φ(z) / E[Z | Z > −z]
 		excess, _ := TruncatedMoments(-z)
-		return -z*z/2 - logRoot2Pi - math.Log(excess-z)
+		return logDensity(z) - math.Log(excess-z)
 	}
 }
 
@@ -32,7 +32,7 @@ func LogPhi(z float64) float64 {
 // 1 − r(r − a).
 func TruncatedMoments(a float64) (excess, variance float64) {
 	if a < 4 {
-		r := math.Exp(-a*a/2-logRoot2Pi) / Phi(-a)
+		r := math.Exp(logDensity(a)) / Phi(-a)
 		if r == 0 {
 			return -a, 1
 		}

@@ -10,11 +10,9 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
-
-// logRoot2Pi is log √(2π).
-const logRoot2Pi = (math.Ln2 + 1.14472988584940017414342735135305871) / 2
 
 // Normal is the Gaussian N(μ, σ²) on the real line.
 type Normal struct {
@@ -25,7 +23,7 @@ type Normal struct {
 // LogDensity returns −(x−μ)²/(2σ²) − log(σ√(2π)).
 func (p Normal) LogDensity(x float64) float64 {
 	z := (x - p.Mu) / positive("Sigma", p.Sigma)
-	return -z*z/2 - math.Log(p.Sigma) - logRoot2Pi
+	return -z*z/2 - math.Log(p.Sigma) - math.Log(2*math.Pi)/2
 }
 
 // Score returns −(x−μ)/σ².
@@ -51,8 +49,8 @@ type TwoModes struct {
 
 // LogDensity returns log p(x), and stays finite however far x is from the modes.
 func (p TwoModes) LogDensity(x float64) float64 {
-	near := math.Abs(x) - math.Abs(p.Mu)
-	return -near*near/2 + math.Log1p(math.Exp(-2*math.Abs(p.Mu*x))) - math.Ln2 - logRoot2Pi
+	left, right := Normal{-p.Mu, 1}, Normal{p.Mu, 1}
+	return floats.LogSumExp([]float64{left.LogDensity(x), right.LogDensity(x)}) - math.Log(2)
 }
 
 // Score returns μ tanh(μx) − x.
@@ -77,20 +75,20 @@ func (p TwoModes) Draw(rng *rand.Rand) float64 {
 // proportional to (1 + x²/ν)^(−(ν+1)/2). It has a mean only if ν > 1, and a
 // finite variance only if ν > 2. Make one with [NewStudentT].
 type StudentT struct {
-	nu      float64
-	perNu   float64 // 1/ν, since multiplying is quicker than dividing
-	logPeak float64 // log p(0)
+	nu float64
 }
 
 // NewStudentT returns the distribution with ν degrees of freedom. It panics
 // unless ν is positive and finite.
 func NewStudentT(nu float64) StudentT {
-	return StudentT{nu: positive("ν", nu), perNu: 1 / nu, logPeak: distuv.StudentsT{Sigma: 1, Nu: nu}.LogProb(0)}
+	return StudentT{positive("ν", nu)}
 }
 
-// LogDensity returns log p(0) − ½(ν+1) log(1 + x²/ν).
+// LogDensity returns log(Γ((ν+1)/2) / (Γ(ν/2) √(νπ))) − ½(ν+1) log(1 + x²/ν).
 func (p StudentT) LogDensity(x float64) float64 {
-	return p.logPeak - (p.nu+1)/2*log(1+x*x*p.perNu)
+	above, _ := math.Lgamma((p.nu + 1) / 2)
+	below, _ := math.Lgamma(p.nu / 2)
+	return above - below - math.Log(p.nu*math.Pi)/2 - (p.nu+1)/2*math.Log(1+x*x/p.nu)
 }
 
 // Score returns −(ν+1)x / (ν + x²).

@@ -16,7 +16,7 @@ type StandardNormal struct {
 // LogDensity returns −‖x‖²/2 − (d/2) log 2π.
 func (p StandardNormal) LogDensity(x []float64) float64 {
 	mustHaveDim(x, p.Dim)
-	return -floats.Dot(x, x)/2 - float64(p.Dim)*logRoot2Pi
+	return -floats.Dot(x, x)/2 - float64(p.Dim)/2*math.Log(2*math.Pi)
 }
 
 // Score returns −x.
@@ -44,7 +44,7 @@ type Correlated struct {
 func (p Correlated) LogDensity(x []float64) float64 {
 	mustHaveDim(x, 2)
 	r, v := x[1]-p.Rho*x[0], p.conditionalVariance()
-	return -(x[0]*x[0]+r*r/v+math.Log(v))/2 - 2*logRoot2Pi
+	return -(x[0]*x[0]+r*r/v+math.Log(v))/2 - math.Log(2*math.Pi)
 }
 
 // Score returns (ρx₂ − x₁, ρx₁ − x₂) / (1−ρ²).
@@ -76,7 +76,7 @@ type Banana struct {
 // LogDensity returns −(x₁² + r²)/2 − log 2π, where r = x₂ − b(x₁² − 1).
 func (p Banana) LogDensity(x []float64) float64 {
 	r := p.residual(x)
-	return -(x[0]*x[0]+r*r)/2 - 2*logRoot2Pi
+	return -(x[0]*x[0]+r*r)/2 - math.Log(2*math.Pi)
 }
 
 // Score returns (2b·x₁·r − x₁, −r).
