@@ -24,9 +24,10 @@ ENV PATH=/usr/local/bin:/opt/conda-env/bin:/usr/bin:/bin:/usr/sbin:/sbin \
     GOMODCACHE=/opt/crib/go-mod \
     GOCACHE=/opt/crib/go-build
 WORKDIR /src
-COPY go.mod go.sum ./
+COPY go.mod go.sum internal/student/env/test-only.txt ./
 COPY deploy/keep-warm /usr/local/libexec/
 RUN umask 000 \
+ && grep -vFf test-only.txt go.mod > needed && mv needed go.mod \
  && GOFLAGS=-modcacherw go mod download \
  && go build gonum.org/v1/gonum/{mat,optimize,stat/distmv} gonum.org/v1/plot/{plotter,vg/vgimg} github.com/janpfeifer/gonb/gonbui \
  && /usr/local/libexec/keep-warm

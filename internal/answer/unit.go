@@ -104,7 +104,7 @@ func (g *Grader) resolve(ctx context.Context, s *sheet, d *decls.Decl, scope map
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(exported, func(name string) bool { return theirs[name] != nil }) {
+		if slices.ContainsFunc(exported, func(name string) bool { return theirs.Lookup(name) != nil }) {
 			imports = append(imports, decls.Import{Name: ".", Path: path})
 		}
 	}

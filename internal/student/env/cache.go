@@ -49,6 +49,7 @@ func Unpack(files fs.FS) (moduleDir string, err error) {
 			return "", err
 		}
 	}
+	contents["go.mod"] = withoutTestOnly(contents["go.mod"])
 	return store(filepath.Join(cache, "modules"), contents)
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/gotool"
 	"github.com/cribbook/crib/internal/notebook"
 )
 
@@ -23,8 +24,8 @@ func Diagnose(ctx context.Context, files fs.FS, report func(name, found string, 
 	if err != nil {
 		return
 	}
-	goTool, err := findGo(ctx, module)
-	report("Go", goTool.version+" at "+goTool.path, err)
+	goTool, err := gotool.Find(ctx, module)
+	report("Go", goTool.GOVERSION+" at "+goTool.Go(), err)
 
 	jupyter, noJupyter := findJupyter(ctx, cache)
 	if jupyter == "" && noJupyter == nil {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/gotool"
 	"github.com/cribbook/crib/internal/notebook"
 )
 
@@ -39,7 +40,7 @@ func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, e
 	if e.cache, err = CacheDir(); err != nil {
 		return nil, err
 	}
-	goTool, err := findGo(ctx, moduleDir)
+	goTool, err := gotool.Find(ctx, moduleDir)
 	if err != nil {
 		return nil, err
 	}

@@ -2,59 +2,34 @@ package env
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	_ "embed"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/gotool"
 )
 
-// goSettings override whatever the user has set for their own projects.
-var goSettings = []string{
-	"GOFLAGS=-buildvcs=false '-ldflags=-s -w'", // a stripped program links much sooner
-	"GO111MODULE=on",
-	"GOTOOLCHAIN=local",
-	"GOROOT=",
-	"CGO_ENABLED=0",
-	"GOOS=" + runtime.GOOS,
-	"GOARCH=" + runtime.GOARCH,
-}
-
-// A toolchain is a Go that can build the course.
-type toolchain struct{ path, version string }
-
-// findGo returns the toolchain that the user's go command picks for the module.
-func findGo(ctx context.Context, moduleDir string) (toolchain, error) {
-	if _, err := exec.LookPath("go"); err != nil {
-		return toolchain{}, errors.New("the go command is not on the PATH: install Go 1.26 or later from https://go.dev/dl")
-	}
-	ask := func(args ...string) ([]byte, error) {
-		cmd := command(ctx, "go", args...)
-		cmd.Dir, cmd.Env = moduleDir, append(os.Environ(), "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-buildvcs=false")
-		return output(cmd)
-	}
-	// Unlike "go env", "go list" refuses a module that needs a newer Go.
-	if _, err := ask("list", "-m"); err != nil {
-		return toolchain{}, fmt.Errorf("this Go cannot build the course: install Go 1.26 or later from https://go.dev/dl\n%w", err)
-	}
-	out, err := ask("env", "GOROOT", "GOVERSION")
-	if err != nil {
-		return toolchain{}, err
-	}
-	root, version, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
-	return toolchain{filepath.Join(root, "bin", "go"), version}, nil
-}
-
-// run runs the go command in dir, with further environment variables.
-func (t toolchain) run(ctx context.Context, dir string, variables []string, args ...string) error {
-	cmd := command(ctx, t.path, args...)
-	cmd.Dir = dir
-	cmd.Env = append(append(cmd.Environ(), goSettings...), variables...)
+// runGo runs the go command in dir, with further environment variables.
+func runGo(ctx context.Context, goTool gotool.Toolchain, dir string, variables []string, args ...string) error {
+	cmd := goTool.Command(ctx, dir, args...)
+	cmd.Env = append(cmd.Env, variables...)
 	return run(cmd)
+}
+
+// testOnly lists, one to a line, how the paths begin of the modules that only tests use. The Dockerfile reads it too.
+//
+//go:embed test-only.txt
+var testOnly string
+
+// withoutTestOnly returns go.mod without those modules. In a workspace, Go fetches something of every module that is required.
+func withoutTestOnly(goMod []byte) []byte {
+	lines := slices.DeleteFunc(strings.SplitAfter(string(goMod), "\n"), func(line string) bool {
+		return slices.ContainsFunc(strings.Fields(testOnly), func(module string) bool { return strings.Contains(line, module) })
+	})
+	return []byte(strings.Join(lines, ""))
 }
 
 // warmPackages are those that cells are likely to import.
@@ -73,15 +48,15 @@ var warmPackages = []string{
 
 // warm downloads and compiles what cells import, in a Go workspace like the kernel's.
 // It runs at every start, since Go drops what has not been used for five days.
-func warm(ctx context.Context, goTool toolchain, moduleDir string) error {
+func warm(ctx context.Context, goTool gotool.Toolchain, moduleDir string) error {
 	dir, err := os.MkdirTemp("", "crib-warm-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
 	work := []string{"GOWORK=" + filepath.Join(dir, "go.work")}
-	if err := goTool.run(ctx, dir, work, "work", "init", moduleDir); err != nil {
+	if err := runGo(ctx, goTool, dir, work, "work", "init", moduleDir); err != nil {
 		return err
 	}
-	return goTool.run(ctx, dir, work, append([]string{"build"}, warmPackages...)...)
+	return runGo(ctx, goTool, dir, work, append([]string{"build"}, warmPackages...)...)
 }

@@ -2,43 +2,39 @@ package env
 
 import (
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/gotool"
 )
 
-// goShim stands in for the go command inside the kernel, and changes three of GoNB's calls.
-// GoNB runs a bare "go get" before each cell, which costs as much as the build and has
-// no flag to stop it. And its -go_work flag splits a path at commas, so the course
-// joins the Go workspace here. And a cell is built by [quickBuild] where it can be.
-const goShim = `#!/bin/sh
-%[3]s
-case "$*" in
-"build -o $3") quick "$3" >/dev/null 2>&1 && exit 0 ;;
-"get" | "get -t") exit 0 ;;
-"work use .") exec %[1]s work use . %[2]s ;;
-esac
-exec %[1]s "$@"
-`
+// kernelGo returns the variables under which the kernel runs Go.
+func kernelGo(goTool gotool.Toolchain, moduleDir string) ([]string, error) {
+	// This mirrors the variable kernel in cellgo.
+	description, err := json.Marshal(struct {
+		gotool.Toolchain
+		Module   string
+		Packages []string
+	}{goTool, moduleDir, warmPackages})
+	return append(goTool.Settings(),
+		"CRIB_GO="+string(description),
+		"GOPROXY=off", // else goimports searches the network for each unknown name
+		"GOWORK=auto",
+	), err
+}
 
 // writeKernel writes the kernel's description, and returns a folder for JUPYTER_PATH.
-func writeKernel(cache string, goTool toolchain, tools map[string]string, moduleDir string) (string, error) {
-	shim := fmt.Appendf(nil, goShim, shellQuote(goTool.path), shellQuote(moduleDir), quickBuild(goTool))
-	bin, err := store(filepath.Join(cache, "kernels"), map[string][]byte{"go": shim})
+func writeKernel(cache string, goTool gotool.Toolchain, tools map[string]string, moduleDir string) (string, error) {
+	settings, err := kernelGo(goTool, moduleDir)
 	if err != nil {
 		return "", err
 	}
 	literal := strings.NewReplacer("$", "$$").Replace // Jupyter expands variables in these values
-	variables := map[string]string{
-		"PATH":    literal(bin+":"+filepath.Dir(tools["gopls"])) + ":${PATH}",
-		"GOPROXY": "off", // else goimports searches the network for each unknown name
-		"GOWORK":  "auto",
-	}
-	for _, setting := range goSettings {
+	variables := map[string]string{"PATH": literal(filepath.Dir(tools["go"])+":"+filepath.Dir(tools["gopls"])) + ":${PATH}"}
+	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
-		variables[name] = value
+		variables[name] = literal(value)
 	}
 	spec, err := json.MarshalIndent(map[string]any{
 		"argv": []string{
@@ -54,5 +50,3 @@ func writeKernel(cache string, goTool toolchain, tools map[string]string, module
 	}
 	return store(filepath.Join(cache, "kernels"), map[string][]byte{"kernels/" + course.KernelName + "/kernel.json": spec})
 }
-
-func shellQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

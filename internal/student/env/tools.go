@@ -6,8 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/gotool"
 )
 
 // gopls pins its own golang.org/x/tools, so it and goimports have a module file apart from the course's.
@@ -18,6 +22,8 @@ var (
 	toolsSum []byte
 	//go:embed launcher/main.go
 	launcherSource []byte
+	//go:embed cellgo/main.go
+	cellgoSource []byte
 )
 
 // A tool is a set of programs built together, into a folder named for what they are built from.
@@ -43,16 +49,16 @@ func (t tool) find() string {
 var gonbVersion = regexp.MustCompile(`github.com/janpfeifer/gonb v\S+`)
 
 // kernelTools lists the programs that the kernel needs.
-func kernelTools(cache string, goTool toolchain, moduleDir string) ([]tool, error) {
+func kernelTools(cache string, goTool gotool.Toolchain, moduleDir string) ([]tool, error) {
 	goMod, err := os.ReadFile(filepath.Join(moduleDir, "go.mod"))
 	if err != nil {
 		return nil, err
 	}
 	folder := func(name string, inputs ...any) string {
-		return filepath.Join(cache, "tools", name+"-"+digest(append(inputs, goTool.version)...))
+		return filepath.Join(cache, "tools", name+"-"+digest(append(inputs, goTool.GOVERSION)...))
 	}
 	install := func(ctx context.Context, dir, bin, pattern string) error {
-		return goTool.run(ctx, dir, []string{"GOWORK=off", "GOBIN=" + bin}, "install", pattern)
+		return runGo(ctx, goTool, dir, []string{"GOBIN=" + bin}, "install", pattern)
 	}
 	// fromSource installs a pattern from a module made of the given files.
 	fromSource := func(pattern string, files map[string][]byte) func(context.Context, string) error {
@@ -64,7 +70,21 @@ func kernelTools(cache string, goTool toolchain, moduleDir string) ([]tool, erro
 			return install(ctx, dir, bin, pattern)
 		}
 	}
+	cellgo := map[string][]byte{"go.mod": []byte("module " + course.Module + "\n\ngo 1.26.0\n"), "main.go": cellgoSource}
+	files, _ := gotool.Source.ReadDir(".") // they are embedded
+	for _, f := range files {
+		cellgo["internal/gotool/"+f.Name()], _ = gotool.Source.ReadFile(f.Name())
+	}
 	return []tool{
+		{
+			"the kernel's go command", []string{"go"}, folder("go", cellgo),
+			func(ctx context.Context, bin string) error {
+				if err := fromSource(".", cellgo)(ctx, bin); err != nil {
+					return err
+				}
+				return os.Rename(filepath.Join(bin, path.Base(course.Module)), filepath.Join(bin, "go"))
+			},
+		},
 		{
 			"the Go kernel, GoNB", []string{"gonb"}, folder("gonb", gonbVersion.Find(goMod)),
 			func(ctx context.Context, bin string) error {
@@ -81,7 +101,7 @@ func kernelTools(cache string, goTool toolchain, moduleDir string) ([]tool, erro
 }
 
 // prepareTools builds the tools that are missing, and returns each program's path by its name.
-func prepareTools(ctx context.Context, cache string, goTool toolchain, moduleDir string, progress io.Writer) (map[string]string, error) {
+func prepareTools(ctx context.Context, cache string, goTool gotool.Toolchain, moduleDir string, progress io.Writer) (map[string]string, error) {
 	tools, err := kernelTools(cache, goTool, moduleDir)
 	if err != nil {
 		return nil, err
