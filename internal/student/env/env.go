@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -25,6 +26,8 @@ type Env struct {
 	jupyter string // the program
 	home    string // Jupyter's settings and data
 	kernel  string // a folder for JUPYTER_PATH
+	lab     string // another, which holds the extension
+	bin     string // a folder for PATH, which holds crib
 	tools   map[string]string
 }
 
@@ -53,6 +56,12 @@ func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, e
 	if e.kernel, err = writeKernel(e.cache, goTool, e.tools, moduleDir); err != nil {
 		return nil, err
 	}
+	if e.lab, err = writeExtension(e.cache); err != nil {
+		return nil, err
+	}
+	if e.bin, err = writeCommand(e.cache); err != nil {
+		return nil, err
+	}
 	if e.home, err = jupyterHome(e.cache); err != nil {
 		return nil, err
 	}
@@ -68,14 +77,10 @@ func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, e
 
 // Jupyter returns the command "jupyter args...". Cancelling ctx asks it to stop its kernels and exit.
 func (e *Env) Jupyter(ctx context.Context, args ...string) *exec.Cmd {
-	path := prepend(filepath.Dir(e.jupyter), "PATH")
-	if self, err := os.Executable(); err == nil {
-		path += string(os.PathListSeparator) + filepath.Dir(self) // so "!crib check" works after "go run . lab"
-	}
 	cmd := exec.CommandContext(ctx, e.jupyter, args...)
 	cmd.Env = append(os.Environ(),
-		"PATH="+path,
-		"JUPYTER_PATH="+prepend(e.kernel, "JUPYTER_PATH"),
+		"PATH="+prepend("PATH", e.bin, filepath.Dir(e.jupyter)),
+		"JUPYTER_PATH="+prepend("JUPYTER_PATH", e.kernel, e.lab),
 		"JUPYTER_CONFIG_DIR="+filepath.Join(e.home, "config"),
 		"JUPYTER_DATA_DIR="+filepath.Join(e.home, "data"),
 		"IPYTHONDIR="+filepath.Join(e.home, "ipython"),
@@ -106,12 +111,9 @@ func (e *Env) Trust(ctx context.Context, paths ...string) error {
 	return run(e.Jupyter(ctx, append([]string{"trust", "--"}, paths...)...))
 }
 
-// prepend puts dir at the front of the list in an environment variable.
-func prepend(dir, variable string) string {
-	if rest := os.Getenv(variable); rest != "" {
-		return dir + string(os.PathListSeparator) + rest
-	}
-	return dir
+// prepend puts dirs at the front of the list in an environment variable.
+func prepend(variable string, dirs ...string) string {
+	return strings.Join(append(dirs, filepath.SplitList(os.Getenv(variable))...), string(os.PathListSeparator))
 }
 
 // Execute runs every cell of nb in a new kernel, going on past errors, and returns
@@ -126,6 +128,11 @@ func (e *Env) Execute(ctx context.Context, nb *notebook.Notebook) (*notebook.Not
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
+	// The checks of written answers read this copy.
+	text := filepath.Join(dir, ".notebook")
+	if err := os.WriteFile(text, data, 0o600); err != nil {
+		return nil, err
+	}
 	cmd := e.Jupyter(ctx, "nbconvert", "--stdin", "--stdout", "--to=notebook", "--execute", "--allow-errors",
 		"--ExecutePreprocessor.kernel_name="+course.KernelName,
 		"--ExecutePreprocessor.record_timing=False",
@@ -133,7 +140,7 @@ func (e *Env) Execute(ctx context.Context, nb *notebook.Notebook) (*notebook.Not
 		"--ExecutePreprocessor.startup_timeout=300",
 		"--ExecutePreprocessor.iopub_timeout=60",
 	)
-	cmd.Dir, cmd.Stdin = dir, bytes.NewReader(data)
+	cmd.Dir, cmd.Stdin, cmd.Env = dir, bytes.NewReader(data), append(cmd.Env, "CRIB_NOTEBOOK="+text)
 	executed, err := output(cmd)
 	if err != nil {
 		return nil, fmt.Errorf("running the notebook: %w", err)

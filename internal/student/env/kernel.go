@@ -38,7 +38,7 @@ func writeKernel(cache string, goTool gotool.Toolchain, tools map[string]string,
 	}
 	spec, err := json.MarshalIndent(map[string]any{
 		"argv": []string{
-			tools["crib-kernel"], tools["gonb"], "-kernel", "{connection_file}",
+			tools["crib-kernel"], tools["crib-relay"], tools["gonb"], "-kernel", "{connection_file}",
 			"-go_work=.", "-raw_error", "-vmodule=execcode=1",
 		},
 		"display_name": course.KernelTitle,

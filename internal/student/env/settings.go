@@ -10,8 +10,10 @@ import (
 
 // serverSettings let one Ctrl-C stop the server, and keep
 // JupyterLab from asking the internet for news, updates and extensions.
+// Its terminal is not a login shell, whose profile might take crib off the PATH.
 const serverSettings = `{
-  "ServerApp": {"allow_root": true, "answer_yes": true},
+  "ServerApp": {"allow_root": true, "answer_yes": true,
+    "terminado_settings": {"shell_command": ["sh", "-c", "exec \"${SHELL:-sh}\""]}},
   "LabApp": {
     "news_url": null,
     "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",

@@ -54,6 +54,10 @@ func kernelTools(cache string, goTool gotool.Toolchain, moduleDir string) ([]too
 	if err != nil {
 		return nil, err
 	}
+	relay, err := relayModule(moduleDir)
+	if err != nil {
+		return nil, err
+	}
 	folder := func(name string, inputs ...any) string {
 		return filepath.Join(cache, "tools", name+"-"+digest(append(inputs, goTool.GOVERSION)...))
 	}
@@ -96,6 +100,8 @@ func kernelTools(cache string, goTool gotool.Toolchain, moduleDir string) ([]too
 		}, {
 			"the kernel's launcher", []string{"crib-kernel"}, folder("launcher", launcherSource),
 			fromSource(".", map[string][]byte{"go.mod": []byte("module crib-kernel\n\ngo 1.26.0\n"), "main.go": launcherSource}),
+		}, {
+			"the kernel's relay", []string{"crib-relay"}, folder("relay", relay), fromSource("./crib-relay", relay),
 		},
 	}, nil
 }

@@ -1,0 +1,75 @@
+// The relay stands between Jupyter and GoNB, and mends in any front end what a
+// new student would trip over.
+//
+//	crib-relay GONB -kernel CONNECTION-FILE ARGS...
+//
+// It cuts short a flood of output, turns lines that would crash GoNB into compile
+// errors, and adds advice to errors. It also shows a cell's program the request that
+// ran it, in the file that CRIB_KERNEL_REQUEST names, for package show to read.
+//
+// It runs under the launcher, which clears up after it. Package env builds it apart
+// from the rest of Crib, so it imports only zmq4 and package advice.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+)
+
+func main() {
+	err := run(os.Args[1:])
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
+		return // the kernel was killed, which needs no comment
+	}
+	if err != nil {
+		log.Fatal("crib-relay: ", err)
+	}
+}
+
+func run(args []string) error {
+	if len(args) < 3 || args[1] != "-kernel" {
+		return fmt.Errorf("usage: %s GONB -kernel CONNECTION-FILE ARGS", os.Args[0])
+	}
+	// Jupyter signals the whole process group, so the kernel hears these for itself.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	outer, err := readConnection(args[2])
+	if err != nil {
+		return err
+	}
+	// A socket's path must be short, which one in TMPDIR may not be.
+	sockets, err := os.MkdirTemp("/tmp", "crib-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(sockets)
+	inner := connection{Transport: "ipc", IP: filepath.Join(sockets, "k"), Key: outer.Key, Shell: 1, Control: 2, Stdin: 3, IOPub: 4, Heartbeat: 5}
+	innerFile := filepath.Join(os.TempDir(), filepath.Base(args[2])) // GoNB reads its id from the name
+	if err := writeJSON(innerFile, inner); err != nil {
+		return err
+	}
+
+	r := newRelay([]byte(outer.Key), filepath.Join(os.TempDir(), "request.json"))
+	kernel := exec.Command(args[0], slices.Concat([]string{"-kernel", innerFile}, args[3:])...)
+	kernel.Env, kernel.Stderr = append(os.Environ(), "CRIB_KERNEL_REQUEST="+r.requestFile), os.Stderr
+	if err := kernel.Start(); err != nil {
+		return err
+	}
+	ended := make(chan error, 2)
+	go func() { ended <- kernel.Wait() }()
+	go func() {
+		if err := errors.Join(r.connect(outer, inner), os.RemoveAll(sockets)); err != nil {
+			ended <- err
+		}
+	}()
+	err = <-ended
+	time.Sleep(50 * time.Millisecond) // for the kernel's last reply to pass
+	return err
+}
