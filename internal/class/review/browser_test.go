@@ -49,6 +49,24 @@ func (p tab) click(label string) {
 	browser.Eval[bool](p.Page, `![...document.querySelectorAll("button")].find(b => b.textContent.includes(%s)).click()`, label)
 }
 
+// offline cuts the tab off from the server, or joins it again.
+func (p tab) offline(off bool) {
+	browser.Eval[bool](p.Page, `{ window.online ??= fetch; window.fetch = %s ? () => Promise.reject(new Error("offline")) : online; true }`, off)
+}
+
+// loseReplies lets saves reach the server, and no reply of any kind come back.
+func (p tab) loseReplies() {
+	browser.Eval[bool](p.Page, `{ window.online ??= fetch; window.fetch = async (...a) => { await online(...a); throw new Error("lost"); }; true }`)
+}
+
+// another opens an address in a new tab of the same browser.
+func (p tab) another(address string) (q tab, shut func()) {
+	q.Page, shut = p.NewTab()
+	q.Open(address)
+	q.shows("#answer .math.done", "")
+	return q, shut
+}
+
 // holds waits for a file to hold some words.
 func (f folder) holds(name, words string) {
 	f.t.Helper()
@@ -71,7 +89,7 @@ func TestMarkingAClassFromTheKeyboard(t *testing.T) {
 	address, _ := f.serve()
 	p := open(t, address)
 
-	p.enter("123" + "2" + "cSay why: f0.\r\r" + "1r1\r" + "m31\r")
+	p.press("123" + "2" + "cSay why: f0.\r\r" + "1r1\r" + "m31\r")
 	p.shows("#toast", "from 0 to 30")
 	p.enter("12,5\r\r" + "fu0" + "f" + "0") // the last key finds no student in view
 	p.shows("#answer", "Every answer to this question is marked")
@@ -85,7 +103,8 @@ func TestMarkingAClassFromTheKeyboard(t *testing.T) {
 	p.enter("u")
 	f.expect("01-q1b", "", "", "", "", "")
 
-	p.enter("b]]]]]m9\r\r")
+	p.press("b]]]]]m9\r\r")
+	p.shows("#saving", "1 change not saved")
 	p.shows("#comment-label", "Not saved")
 	f.expect(exercise, "")
 	p.enter("cA slip.\rjfRight after all.\rjfFair.\rx")
@@ -129,8 +148,10 @@ func TestTwoTabsAndAKill(t *testing.T) {
 	f := newFolder(t, 4)
 	address, kill := f.serve()
 	first, second := open(t, address), open(t, address)
+	second.offline(true)
 	first.enter("ff")
 	second.press("00")
+	second.offline(false)
 	second.shows("#alerts", "student-002, "+question+": another tab saved 30. Yours, 0, is not saved")
 	f.expect(question, "30", "30")
 	second.click("Take theirs")

@@ -3,23 +3,20 @@ package review
 import (
 	"crypto/sha256"
 	"fmt"
-	"html"
 	"html/template"
+	"maps"
 	"net/http"
 	"slices"
-	"strings"
-
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/markup"
-	"github.com/cribbook/crib/pkg/check"
 )
 
 // A class is one chapter's marking, without the answers themselves.
 type class struct {
+	Folder     string    `json:"folder"` // tells marking folders apart
+	Version    string    `json:"version"`
 	Chapter    string    `json:"chapter"`
 	Chapters   []string  `json:"chapters"` // all that have work
 	Questions  []item    `json:"questions"`
@@ -29,13 +26,14 @@ type class struct {
 
 // An item is a written question or a code exercise.
 type item struct {
-	ID     string        `json:"id"`
-	Code   bool          `json:"code"`
-	Marks  int           `json:"marks"`
-	Title  template.HTML `json:"title"`
-	Prompt template.HTML `json:"prompt"`
-	Worked template.HTML `json:"worked"`
-	Scheme []line        `json:"scheme"`
+	ID     string           `json:"id"`
+	Code   bool             `json:"code"`
+	Marks  int              `json:"marks"`
+	Title  template.HTML    `json:"title"`
+	Prompt template.HTML    `json:"prompt"`
+	Worked template.HTML    `json:"worked"`
+	Scheme []line           `json:"scheme"`
+	Stamp  gradebook.Scheme `json:"stamp"` // comes back with each mark
 }
 
 type line struct {
@@ -45,20 +43,33 @@ type line struct {
 
 type student struct {
 	ID      string                        `json:"id"`
+	Chapter string                        `json:"chapter"` // "" if an unreadable file's is not known
 	Name    string                        `json:"name"`
 	File    string                        `json:"file"`
 	Shuffle string                        `json:"shuffle"` // sorts the class while names are hidden
 	Flags   []string                      `json:"flags"`
+	Notes   []note                        `json:"notes"`
+	Doubts  []string                      `json:"doubts"` // questions whose writing may be elsewhere
 	Answers map[string]gradebook.Standing `json:"answers"`
+}
+
+// A note is a flag for the page to show beside some answers, or with none, beside all.
+type note struct {
+	Answers []string `json:"answers"`
+	Text    string   `json:"text"`
 }
 
 // class returns the chapter that is asked for, or else the first with answers waiting.
 func (s *Server) class(r *http.Request) (any, error) {
+	version, err := s.version() // first, so that the rows are no older
+	if err != nil {
+		return nil, err
+	}
 	rows, err := s.book.Rows()
 	if err != nil {
 		return nil, err
 	}
-	c := class{Chapter: r.FormValue("chapter"), Students: []student{}, Unreadable: []student{}}
+	c := class{Folder: s.digest(""), Version: version, Chapter: r.FormValue("chapter"), Students: []student{}, Unreadable: []student{}}
 	var waiting []string
 	for _, row := range rows {
 		if row.Status != gradebook.Unreadable {
@@ -80,17 +91,42 @@ func (s *Server) class(r *http.Request) (any, error) {
 	}
 	c.Questions = items(s.book.Chapter(c.Chapter))
 	for _, row := range rows {
-		shuffle := fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, s.book.Seed, row.Student)))
-		one := student{row.Student, row.Name, row.File, shuffle, row.Notes(), row.Answers}
 		switch {
 		case row.Chapter != c.Chapter && row.Chapter != "":
 		case row.Status == gradebook.Unreadable:
-			c.Unreadable = append(c.Unreadable, one)
+			c.Unreadable = append(c.Unreadable, s.student(row))
 		default:
-			c.Students = append(c.Students, one)
+			c.Students = append(c.Students, s.student(row))
 		}
 	}
 	return c, nil
+}
+
+// digest hides a name behind the folder's seed.
+func (s *Server) digest(name string) string {
+	return fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, s.book.Seed, name)))
+}
+
+// fromMarks are the flags that the page works out for itself, as the marks change.
+var fromMarks = []gradebook.FlagKind{gradebook.Changed, gradebook.Outdated, gradebook.Overridden}
+
+func (s *Server) student(row gradebook.Row) student {
+	one := student{
+		ID: row.Student, Chapter: row.Chapter, Name: row.Name, File: row.File, Shuffle: s.digest(row.Student),
+		Flags: row.Notes(), Notes: []note{}, Doubts: []string{}, Answers: row.Answers,
+	}
+	ids := slices.Sorted(maps.Keys(row.Answers))
+	for _, f := range row.Flags {
+		about := slices.DeleteFunc(append([]string{}, f.Answers...), func(id string) bool { return !slices.Contains(ids, id) })
+		switch {
+		case len(about) == 0 && len(f.Answers) > 0: // the chapter no longer has them
+			one.Notes = append(one.Notes, note{about, f.String()})
+		case !slices.Contains(fromMarks, f.Kind):
+			one.Notes = append(one.Notes, note{about, f.Text})
+			one.Doubts = append(one.Doubts, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !f.Doubts(id) })...)
+		}
+	}
+	return one
 }
 
 func items(ch *course.Chapter) []item {
@@ -105,51 +141,8 @@ func items(ch *course.Chapter) []item {
 	for _, e := range ch.Exercises {
 		all = append(all, item{ID: e.ID, Code: true, Marks: e.Marks(), Title: markup.Course(e.Title), Worked: listing(e.Solution), Scheme: []line{}})
 	}
+	for i := range all {
+		all[i].Stamp, _ = gradebook.SchemeOf(ch, all[i].ID) // the id is the chapter's own
+	}
 	return all
-}
-
-type answer struct {
-	Digest string        `json:"digest"`
-	HTML   template.HTML `json:"html"`
-	Result *check.Result `json:"result,omitempty"` // of a code answer
-}
-
-func (s *Server) answer(r *http.Request) (any, error) {
-	key, id := gradebook.Key{Student: r.FormValue("student"), Chapter: r.FormValue("chapter")}, r.FormValue("id")
-	if s.book.Chapter(key.Chapter) == nil {
-		return nil, badRequest{fmt.Errorf("there is no chapter %q", key.Chapter)}
-	}
-	e, err := s.book.Entry(key)
-	if err != nil {
-		return nil, err
-	}
-	if e == nil {
-		return nil, badRequest{fmt.Errorf("that student has no work on %s", key.Chapter)}
-	}
-	given := e.Answers[id]
-	if i := slices.IndexFunc(e.Code, func(r check.Result) bool { return r.ID == id }); i >= 0 {
-		return answer{given.Digest(), listing(given.Text), &e.Code[i]}, nil
-	}
-	return answer{Digest: given.Digest(), HTML: markup.Student(given.Text, given.Attachments)}, nil
-}
-
-var tokenClasses = map[chroma.TokenType]string{chroma.Keyword: "keyword", chroma.Comment: "remark", chroma.Literal: "literal"}
-
-// listing returns Go source as coloured HTML.
-func listing(source string) template.HTML {
-	tokens := []chroma.Token{{Value: source}}
-	if len(source) <= 10_000 { // colouring can take quadratic time
-		if coloured, err := chroma.Tokenise(lexers.Go, nil, source); err == nil {
-			tokens = coloured
-		}
-	}
-	var out strings.Builder
-	for _, t := range tokens {
-		if class := tokenClasses[t.Type.Category()]; class != "" {
-			fmt.Fprintf(&out, "<span class=%s>%s</span>", class, html.EscapeString(t.Value))
-		} else {
-			out.WriteString(html.EscapeString(t.Value))
-		}
-	}
-	return template.HTML("<pre>" + out.String() + "</pre>")
 }

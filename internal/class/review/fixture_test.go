@@ -13,6 +13,7 @@ import (
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/review"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/testkit/browser"
 	"github.com/cribbook/crib/pkg/check"
 )
 
@@ -31,10 +32,22 @@ func must[V any](v V, err error) V {
 	return v
 }
 
+// editScheme has the edits to the first question's scheme that a server can be started with.
+var editScheme = map[string]func([]course.Item) []course.Item{
+	"reversed": func(s []course.Item) []course.Item { return []course.Item{s[2], s[1], s[0]} },
+	"reworded": func(s []course.Item) []course.Item { return []course.Item{s[0], s[1], {Marks: 10, Text: "the diagonal"}} },
+	"shortened": func(s []course.Item) []course.Item { return []course.Item{s[0], {Marks: 5, Text: "the rest"}} },
+}
+
 // TestMain lets the test program be the server, so that a test can kill it.
 func TestMain(m *testing.M) {
 	if dir := os.Getenv("CRIB_TEST_SERVE"); dir != "" {
-		server := must(review.Listen(must(gradebook.Open(dir, theCourse)), "127.0.0.1", 0, os.Stderr))
+		port, _ := strconv.Atoi(os.Getenv("CRIB_TEST_PORT")) // 0 if there is none
+		if scheme := os.Getenv("CRIB_TEST_SCHEME"); scheme != "" {
+			q := must(gradebook.Open(dir, theCourse)).Chapter(chapter).Question(question)
+			q.Scheme = editScheme[scheme](q.Scheme)
+		}
+		server := must(review.Listen(must(gradebook.Open(dir, theCourse)), "127.0.0.1", port, os.Stderr))
 		fmt.Println(server.URL())
 		log.Fatal(server.Serve(context.Background()))
 	}
@@ -72,10 +85,10 @@ func (f folder) put(student int, answer gradebook.Answer) {
 	}
 }
 
-// serve starts a server in its own process.
-func (f folder) serve() (address string, kill func()) {
+// serve starts a server in its own process. A setting is CRIB_TEST_PORT=N or CRIB_TEST_SCHEME=edit.
+func (f folder) serve(settings ...string) (address string, kill func()) {
 	cmd := exec.Command(must(os.Executable()))
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CRIB_TEST_SERVE="+f.Dir), os.Stderr
+	cmd.Env, cmd.Stderr = slices.Concat(os.Environ(), []string{"CRIB_TEST_SERVE=" + f.Dir}, settings), os.Stderr
 	out := must(cmd.StdoutPipe())
 	if err := cmd.Start(); err != nil {
 		f.t.Fatal(err)
@@ -91,10 +104,24 @@ func (f folder) serve() (address string, kill func()) {
 // expect compares what is on disk for one answer, from the first student on, with "mark" or "mark comment".
 func (f folder) expect(id string, want ...string) {
 	f.t.Helper()
-	for i, w := range want {
-		m := must(f.Marks(key(i + 1)))[id]
-		if got := strings.TrimSpace(gradebook.Number(m.Points) + " " + m.Comment); got != w {
-			f.t.Errorf("%s has %q for %s, want %q", key(i+1).Student, got, id, w)
-		}
+	if got := f.onDisk(id, len(want)); !slices.Equal(got, want) {
+		f.t.Errorf("the marks for %s are %q, want %q", id, got, want)
 	}
+}
+
+// await is expect for saves that nothing on the page will report.
+func (f folder) await(id string, want ...string) {
+	f.t.Helper()
+	for end := time.Now().Add(browser.Patience(f.t)); time.Now().Before(end) && !slices.Equal(f.onDisk(id, len(want)), want); {
+		time.Sleep(50 * time.Millisecond)
+	}
+	f.expect(id, want...)
+}
+
+func (f folder) onDisk(id string, students int) (marks []string) {
+	for i := range students {
+		m := must(f.Marks(key(i + 1)))[id]
+		marks = append(marks, strings.TrimSpace(gradebook.Number(m.Points)+" "+m.Comment))
+	}
+	return marks
 }

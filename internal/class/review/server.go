@@ -2,7 +2,8 @@
 //
 // The page holds one chapter's marks, so a key takes effect at once on the
 // student in view, and it sends its changes behind the instructor. Each change
-// names the revision that it replaces, which is how two tabs find each other out.
+// names the revision that it replaces, which is how two tabs find each other out,
+// and has an id, by which a tab knows its own save when the reply was lost.
 package review
 
 import (
@@ -21,6 +22,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/markup"
 )
@@ -35,8 +38,11 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; style-s
 // A Server serves one marking folder.
 type Server struct {
 	book     *gradebook.Book
-	listener net.Listener
-	token    string
+	address  address
+	listen   func() (net.Listener, error)
+	listener net.Listener // nil while another server of this folder has the port
+	running  *flock.Flock
+	started  time.Time
 	log      io.Writer
 	saved    chan struct{} // marks.csv and the feedback are behind
 
@@ -47,6 +53,10 @@ type Server struct {
 
 // Serve answers requests until ctx ends. It keeps marks.csv and the feedback up to date.
 func (s *Server) Serve(ctx context.Context) error {
+	defer s.running.Close()
+	if !s.takePort(ctx) {
+		return nil
+	}
 	server := &http.Server{Handler: s.handler(), ReadHeaderTimeout: time.Minute}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(s.listener) }()
@@ -97,6 +107,7 @@ func (s *Server) handler() http.Handler {
 	mux.Handle("GET /api/class", s.api(s.class))
 	mux.Handle("GET /api/answer", s.api(s.answer))
 	mux.Handle("GET /api/news", s.api(s.news))
+	mux.Handle("POST /api/preview", s.api(preview))
 	mux.Handle("POST /api/marks", s.api(s.save))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
@@ -118,7 +129,7 @@ type badRequest struct{ error }
 // api serves f's result as JSON, to a caller that has the token.
 func (s *Server) api(f func(*http.Request) (any, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.token)) != 1 {
+		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.address.Token)) != 1 {
 			http.Error(w, "The token is missing or wrong: open the whole address that crib review printed.", http.StatusForbidden)
 			return
 		}
@@ -135,16 +146,24 @@ func (s *Server) api(f func(*http.Request) (any, error)) http.Handler {
 	})
 }
 
+// version changes with the folder, and with the server, whose course may have been edited.
+func (s *Server) version() (string, error) {
+	folder, err := s.book.Version()
+	return fmt.Sprint(folder, s.started.UnixNano()), err
+}
+
 func (s *Server) news(*http.Request) (any, error) {
+	version, err := s.version()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return map[string]any{"notices": append([]string{}, s.notices...), "trouble": s.trouble}, nil
+	return map[string]any{"version": version, "notices": append([]string{}, s.notices...), "trouble": s.trouble}, err
 }
 
 type change struct {
 	gradebook.Key
-	ID   string         `json:"id"`
-	Mark gradebook.Mark `json:"mark"`
+	ID      string         `json:"id"`
+	Mark    gradebook.Mark `json:"mark"`
+	Follows []string       `json:"follows"` // the tab's saves that have had no reply
 }
 
 type outcome struct {
@@ -161,7 +180,7 @@ func (s *Server) save(r *http.Request) (any, error) {
 	}
 	outcomes := make([]outcome, len(changes))
 	for i, c := range changes {
-		stored, err := s.book.SetMark(c.Key, c.ID, c.Mark)
+		stored, err := s.book.SetMark(c.Key, c.ID, c.Mark, c.Follows...)
 		outcomes[i] = outcome{Stored: stored, Conflict: errors.Is(err, gradebook.ErrConflict)}
 		if err != nil {
 			outcomes[i].Error = err.Error()

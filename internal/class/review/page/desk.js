@@ -1,29 +1,28 @@
 // Where the instructor is, and what each command does. No command waits for the
 // server, so a key always acts on the student that the keys before it led to.
 
-import { answerOf, changed, setMarks, store, waiting } from "./store.js";
+import { answerOf } from "./answers.js";
+import { changed, doubtful, faultIn, keptTicks, notesOn, pending, plain, readPoints, same, waiting } from "./cell.js";
+import { count } from "./dom.js";
+import { giveWay, hold, overrule, setMarks, store, view } from "./store.js";
 
 export const desk = {
   question: null,
-  cell: null, // null once the question has no answer waiting
+  cell: /** @type {import("./cell.js").Cell | null} */ (null), // null once the question has no answer waiting
   order: [], // the students
   hidden: localStorage.getItem("hide names") === "true",
   bank: [], // this question's comments, in an order that holds still
-  draft: null, // an override that still lacks its mark or its reason
   reusing: false, // the next digit picks a comment
+  moving: false, // to another address, with the unsaved changes
   toast: "",
 };
 
 const history = []; // steps to undo, each a list of a cell and its mark before
+let typed = null; // the step made by the typing that is going on
 
 export const cells = (question = desk.question) => desk.order.map((s) => s.cells[question.id]);
-// A flag reads "where: what", and where may list several answers.
-export const flagsOf = (cell) => cell.student.flags.filter((f) => f.split(": ")[0].split(", ").includes(cell.question.id));
-// A flag may mean that the writing is somewhere else in the notebook, so such a blank is left for a look.
-export const doubtful = (cell) => flagsOf(cell).length > 0 || cell.student.flags.some((f) => /under no question|too long to read/.test(f));
 export const blanks = () => store.questions.filter((q) => !q.code).flatMap((q) => cells(q))
-  .filter((c) => c.blank && c.mark.points === null && !doubtful(c));
-export const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+  .filter((c) => c.latest.blank && waiting(c) && c.mark.points === null && !c.mark.outdated?.points && !pending(c) && !doubtful(c));
 
 export function nameOf(student) {
   if (desk.hidden) return "Student " + student.number;
@@ -33,7 +32,7 @@ export function nameOf(student) {
 export function arrange() {
   const key = desk.hidden ? (s) => s.shuffle : (s) => s.name || s.id;
   const { compare } = new Intl.Collator(undefined, { numeric: true });
-  desk.order = [...store.students.values()].sort((a, b) => compare(key(a), key(b)));
+  desk.order = store.students.toSorted((a, b) => compare(key(a), key(b)));
   desk.order.forEach((s, i) => (s.number = i + 1));
 }
 
@@ -43,9 +42,10 @@ export function toggleNames() {
 }
 
 export function go(cell, question = cell.question) {
-  if (desk.draft) desk.toast = `The override for ${nameOf(desk.cell.student)} was not saved: it needs a mark and a reason.`;
+  endTyping();
+  view(cell);
   const kept = question === desk.question ? desk.bank : [];
-  Object.assign(desk, { question, cell, draft: null });
+  Object.assign(desk, { question, cell });
   const uses = new Map();
   for (const line of cells().flatMap((c) => c.mark.comment.split("\n")).map((l) => l.trim())) {
     if (line) uses.set(line, (uses.get(line) ?? 0) + 1);
@@ -70,7 +70,7 @@ export function stepStudent(by) {
 export function ahead() {
   const all = cells();
   const at = desk.cell?.student.number ?? 0;
-  return [...all.slice(at), ...all.slice(0, at)].filter((c) => waiting(c) || (c.question.code && flagsOf(c).length > 0));
+  return [...all.slice(at), ...all.slice(0, at)].filter((c) => waiting(c) || (c.question.code && notesOn(c).length > 0));
 }
 
 // next leaves no student in view at the end, so that one key too many changes nothing.
@@ -93,31 +93,73 @@ export function markable() {
 }
 
 function change(changes, typing = false) {
-  const last = history.at(-1);
-  if (!(typing && last?.typing && last.before[0][0] === desk.cell)) history.push({ typing, before: changes.map(([c]) => [c, c.mark]) });
-  setMarks(changes);
+  const real = changes.filter(([cell, mark]) => !same(cell.mark, mark));
+  if (real.length > 0 && !(typing && typed)) {
+    history.push(real.map(([cell]) => [cell, cell.mark]));
+    typed = typing ? history.at(-1) : null;
+  }
+  setMarks(real);
+}
+
+export function endTyping() {
+  typed = null;
+}
+
+// untype takes back what this visit to a field has saved. Each key is saved as it comes,
+// so without this "31" would leave a mark of 3, and a reason rubbed out would leave its first letter.
+function untype() {
+  if (typed) setMarks(history.pop());
+  typed = null;
 }
 
 // shown is the mark as the form has it.
-export const shown = () => desk.draft ?? desk.cell.mark;
+export const shown = () => desk.cell.draft ?? desk.cell.mark;
 
-function edit(fields, typing) {
-  const cell = desk.cell;
+function edit(fields, typing = false) {
+  const { cell, question } = desk;
   const mark = { ...shown(), ...fields };
-  const incomplete = cell.question.code && (mark.points === null) !== (mark.comment.trim() === "");
-  desk.draft = incomplete ? mark : null;
-  if (!incomplete) change([[cell, mark]], typing);
+  const draft = faultIn(mark, question) ? mark : null;
+  if (draft && typing) untype();
+  if (!draft) change([[cell, mark]], typing);
+  hold(cell, { draft, ...("points" in fields && { typed: "" }) });
 }
 
-export const give = (points, ticks = []) => edit({ points, ticks, answer: desk.cell.digest });
+const award = (cell, points, ticks) => ({ points, ticks, answer: cell.work.digest, scheme: cell.question.stamp, outdated: null });
+const give = (points, ticks = []) => edit(award(desk.cell, points, ticks));
 export const comment = (text) => edit({ comment: text }, true);
-export const clear = () => edit({ points: null, ticks: [], ...(desk.question.code && { comment: "" }) });
+export const clear = () => edit({ ...award(desk.cell, null, []), ...(desk.question.code && { comment: "" }) });
+
+// typePoints takes the text of the mark's box. The mark that was there before keeps its ticks.
+export function typePoints(text) {
+  const points = readPoints(text, desk.question);
+  const before = typed?.[0][1] ?? desk.cell.mark;
+  if (Number.isNaN(points)) {
+    untype();
+    hold(desk.cell, { typed: text.trim() });
+  } else edit(award(desk.cell, points, points === before.points ? ticksOf(before) : []), true);
+}
+
+export function cancelPoints() {
+  untype();
+  hold(desk.cell, { typed: "", draft: desk.cell.draft?.comment.trim() ? desk.cell.draft : null });
+}
+
+// confirmPoints gives the mark in the box to the answer in view, even if it was there already.
+export function confirmPoints() {
+  if (changed(desk.cell)) edit({ answer: desk.cell.work.digest });
+}
+
+// A mark that has not been sent may be older than an edit to the scheme.
+export const ticksOf = (mark) => (JSON.stringify(mark.scheme) === JSON.stringify(desk.question.stamp) ? mark.ticks : []);
+
+// setTicks marks the answer in view by its scheme.
+export function setTicks(ticks) {
+  give(desk.question.scheme.reduce((sum, line, i) => sum + (ticks[i] ? line.marks : 0), 0), ticks);
+}
 
 export function tick(item) {
   const { scheme } = desk.question;
-  if (item >= scheme.length) return;
-  const ticks = scheme.map((_, i) => Boolean(desk.cell.mark.ticks[i]) !== (i === item));
-  give(scheme.reduce((sum, line, i) => sum + (ticks[i] ? line.marks : 0), 0), ticks);
+  if (item < scheme.length) setTicks(scheme.map((_, i) => Boolean(ticksOf(desk.cell.mark)[i]) !== (i === item)));
 }
 
 export function giveAll(met) {
@@ -125,38 +167,78 @@ export function giveAll(met) {
   if (!desk.question.code) next();
 }
 
+const kept = (cell, { outdated }) => award(cell, outdated.points, keptTicks(outdated, cell.question.stamp));
+
+// keep lets a mark stand although its answer or its scheme has changed.
 export function keep() {
-  if (!changed(desk.cell)) return;
-  edit({ answer: desk.cell.digest });
+  const { cell, question } = desk;
+  if (!markable()) return;
+  if (changed(cell)) confirmPoints();
+  else if (cell.mark.outdated?.points <= question.marks) edit(kept(cell, cell.mark));
+  else return;
   next();
 }
 
+// keepable returns this question's outdated marks that were out of today's maximum.
+export const keepable = () => cells()
+  .filter((c) => !pending(c) && c.mark.outdated?.scheme?.reduce((sum, item) => sum + item.marks, 0) === desk.question.marks);
+
+export function keepAll() {
+  const all = keepable();
+  change(all.map((c) => [c, { ...c.mark, ...kept(c, c.mark), answer: c.mark.answer }]));
+  desk.toast = `Kept ${count(all.length, "mark")}.`;
+}
+
 export function reuse(line) {
-  const lines = shown().comment.split("\n").filter((l) => l.trim());
-  if (line && !lines.includes(line)) edit({ comment: [...lines, line].join("\n") });
+  const text = shown().comment.trimEnd();
+  if (line && !text.split("\n").some((l) => l.trim() === line)) edit({ comment: text ? text + "\n" + line : line });
 }
 
 export function zeroBlanks() {
   const all = blanks();
   desk.toast = all.length ? `Gave 0 to ${count(all.length, "blank answer")}.` : "No unflagged blank answer is waiting.";
-  if (all.length) change(all.map((c) => [c, { points: 0, ticks: c.question.scheme.map(() => false), answer: c.digest }]));
+  change(all.map((c) => [c, { ...c.mark, ...award(c, 0, c.question.scheme.map(() => false)) }]));
   if (all.includes(desk.cell)) next();
 }
 
+// resolve ends a conflict for "mine", "theirs", or mine with "both" comments. Undo brings back the other side.
+export function resolve(cell, choice) {
+  const [mine, theirs] = [cell.mark, plain(cell.stored)];
+  if (!cell.conflict) return;
+  if (choice === "theirs") giveWay(cell);
+  else overrule(cell, choice === "both" ? { ...mine, comment: `${theirs.comment}\n${mine.comment}`.trim() } : mine);
+  history.push([[cell, choice === "theirs" ? mine : theirs]]);
+  endTyping();
+}
+
+// discard drops whatever of the cell could not be saved.
+export function discard(cell) {
+  hold(cell, { draft: null, typed: "" });
+  if (cell.error) giveWay(cell);
+}
+
 export function undo() {
-  if (desk.draft) {
-    desk.draft = null;
+  endTyping();
+  if (desk.cell?.draft || desk.cell?.typed) {
+    desk.toast = "Dropped what could not be saved.";
+    return hold(desk.cell, { draft: null, typed: "" });
+  }
+  const step = history.pop()?.filter(([cell]) => store.students.includes(cell.student));
+  if (!step?.length) {
+    desk.toast = step ? "Not undone: that answer has since been changed elsewhere." : "There is nothing to undo.";
     return;
   }
-  const step = history.pop();
-  desk.toast = step ? `Undid the change to ${count(step.before.length, "answer")}.` : "There is nothing to undo.";
-  if (!step) return;
-  setMarks(step.before);
-  if (step.before.length === 1) go(step.before[0][0]);
+  desk.toast = `Undid the change to ${count(step.length, "answer")}.`;
+  setMarks(step);
+  if (step.length === 1) go(step[0][0]);
 }
 
 // forget drops a cell from the history once another tab has changed it, so that undo cannot overwrite that unseen.
+// Its steps stay, empty, so that undo does not fall on some earlier student.
 export function forget(cell) {
-  for (const step of history) step.before = step.before.filter(([c]) => c !== cell);
-  history.splice(0, Infinity, ...history.filter((step) => step.before.length > 0));
+  if (cell === desk.cell) endTyping();
+  for (const step of history) {
+    const i = step.findIndex(([c]) => c === cell);
+    if (i >= 0) step.splice(i, 1);
+  }
 }

@@ -1,8 +1,11 @@
 // Joins keys and clicks to the desk's commands.
 
-import { load, store, waiting, watch } from "./store.js";
+import { token } from "./api.js";
+import { heldBack, waiting } from "./cell.js";
 import * as commands from "./desk.js";
-import { $, draw } from "./view.js";
+import { $ } from "./dom.js";
+import { catchUp, flush, poll, store } from "./store.js";
+import { draw } from "./view.js";
 
 const { desk, markable } = commands;
 
@@ -17,6 +20,12 @@ function giveAll(met) {
   if (desk.question.code) focus("comment");
 }
 
+function toggleNotebook() {
+  const whole = $("files").querySelector(".whole");
+  if (!whole) desk.toast = "The notebook was not kept. Run crib mark again to see it here.";
+  else if ((whole.open = !whole.open)) whole.scrollIntoView();
+}
+
 const moves = {
   j: () => commands.stepStudent(1),
   k: () => commands.stepStudent(-1),
@@ -29,6 +38,8 @@ const onAnswer = {
   0: () => giveAll(false),
   x: commands.clear,
   y: commands.keep,
+  w: toggleNotebook,
+  s: () => catchUp(desk.cell),
   m: () => focus("points"),
   c: () => focus("comment"),
   r: () => (desk.reusing = true),
@@ -45,34 +56,31 @@ function press(key) {
   else if (markable()) onAnswer[key]();
 }
 
-// takePoints reads the typed mark, and reports whether it could.
-function takePoints() {
-  const text = $("points").value.trim().replace(",", ".");
-  if (!desk.cell || text === String(commands.shown().points ?? "")) return true;
-  if (text !== "" && !(/^(\d+\.?\d{0,2}|\.\d{1,2})$/.test(text) && Number(text) <= desk.question.marks)) {
-    desk.toast = `“${text}” was not saved: a mark is from 0 to ${desk.question.marks}, with at most two decimals.`;
-    return false;
-  }
-  desk.toast = "";
-  if (!markable()) return false;
-  if (text === "") commands.clear();
-  else commands.give(Number(text));
-  return true;
+function keyInPoints(event) {
+  if (event.key === "Escape") commands.cancelPoints();
+  else if (desk.cell.typed) {
+    desk.toast = `Not saved: ${heldBack(desk.cell)}.`;
+    return $("points").select();
+  } else if (markable()) commands.confirmPoints();
+  if (event.key === "Enter" && desk.question.code && commands.shown().points !== null) focus("comment");
+  else $("points").blur();
 }
 
 function keyInField(event) {
-  const field = event.target;
-  if (event.key === "Escape" && field.id === "points") field.value = commands.shown().points ?? "";
-  else if (event.key !== "Escape" && (event.key !== "Enter" || event.shiftKey || event.isComposing)) return;
+  if (event.isComposing || (event.key !== "Escape" && (event.key !== "Enter" || event.shiftKey))) return;
   event.preventDefault();
-  if (field.id === "points" && !takePoints()) field.select();
-  else if (field.id === "points" && event.key === "Enter" && desk.question.code) focus("comment");
-  else field.blur();
+  if (event.target.id === "points") keyInPoints(event);
+  else event.target.blur();
   draw();
 }
 
+let pressedOn = null; // the element that had the focus when a key last went down
+
 addEventListener("keydown", (event) => {
-  if (!desk.question || $("help").open) return;
+  if (!desk.question || document.querySelector("dialog[open]")) return;
+  // A held key must not mark the class, press a button again, or run on into the field that it opened.
+  if (!event.repeat) pressedOn = event.target;
+  else if (event.key !== "Tab" && (pressedOn !== event.target || (event.key === "Enter" && event.target.matches("button")))) return event.preventDefault();
   if (event.target.matches("input, textarea")) return keyInField(event);
   // Some keyboards need AltGr or Option for a bracket.
   if (event.metaKey || ((event.ctrlKey || event.altKey) && !(event.altKey && "[]".includes(event.key)))) return;
@@ -80,58 +88,77 @@ addEventListener("keydown", (event) => {
   const key = synonyms[event.key.toLowerCase()] ?? event.key.toLowerCase();
   if (!(key in anywhere || key in onAnswer)) return;
   event.preventDefault();
-  if (event.repeat && !(key in moves)) return; // a held key must not mark the class
+  if (event.repeat && !(key in moves)) return;
   press(key);
   draw();
 });
 
-// A typed mark belongs to the student in view, so it is taken before a click can move on.
-addEventListener("click", (event) => event.target.closest("input, textarea, label") || $("points").blur(), true);
+let lastClick = { target: null, timeStamp: -Infinity };
+
+// The first click of a double click may bring up another student, or put another button under the pointer.
+addEventListener("click", (event) => {
+  const target = event.target.closest("button");
+  const soon = event.detail > 1 ? 1500 : target === lastClick.target ? 300 : 0;
+  if (target && !(target.dataset.key in moves) && event.timeStamp - lastClick.timeStamp < soon) {
+    event.stopPropagation();
+    if (event.detail > 0) target.blur();
+    desk.toast = "A double click counts once.";
+    return draw();
+  }
+  lastClick = { target, timeStamp: event.timeStamp };
+  // Some browsers leave the focus in a field when a button is clicked, and the typing would go on for another student.
+  if (!event.target.closest("input, textarea, label") && document.activeElement.matches("input, textarea")) document.activeElement.blur();
+}, true);
 addEventListener("click", (event) => {
   const key = event.target.closest("[data-key]")?.dataset.key;
   if (key) press(key);
+  if (event.target.matches("canvas, img")) event.target.classList.toggle("large");
   // After a click with the mouse, Enter must move on, and not press that button again.
   if (event.detail > 0) event.target.closest("button, summary")?.blur();
   draw();
 });
 
-$("points").onblur = () => {
-  takePoints();
-  draw();
-};
-$("comment").oninput = () => {
-  if (markable()) commands.comment($("comment").value);
-  draw();
-};
+for (const [field, take] of [[$("points"), commands.typePoints], [$("comment"), commands.comment]]) {
+  field.oninput = () => {
+    desk.toast = "";
+    if (markable()) take(field.value);
+    draw();
+  };
+  field.onblur = () => {
+    if (document.activeElement !== field) commands.endTyping(); // and not just the window that has lost the focus
+    draw();
+  };
+}
 $("who").onchange = () => {
   commands.go(commands.cells()[$("who").selectedIndex]);
   $("who").blur();
   draw();
 };
-$("chapter").onchange = () => (location.search = new URLSearchParams({ chapter: $("chapter").value }));
-addEventListener("beforeunload", (event) => (store.unsaved.size > 0 || desk.draft) && event.preventDefault());
+$("chapter").onchange = () => {
+  const chapter = $("chapter").value;
+  $("chapter").value = store.chapter; // in case the instructor chooses to stay
+  location.search = new URLSearchParams({ chapter });
+};
+addEventListener("beforeunload", (event) => {
+  flush();
+  if (store.unsaved.size > 0 && !desk.moving) event.preventDefault();
+});
+addEventListener("pagehide", flush);
 addEventListener("hashchange", () => location.reload());
 
-async function refresh() {
-  try {
-    await load();
-  } catch (error) {
-    store.failure = error.message;
-    return draw();
-  }
-  if (!desk.question) {
-    commands.arrange();
-    commands.open(store.questions.find((q) => commands.cells(q).some(waiting)) ?? store.questions[0]);
-    history.replaceState(null, "", "?" + new URLSearchParams({ chapter: store.chapter }) + location.hash);
-    addEventListener("focus", refresh); // for late work, and marks made in another tab
-    watch();
-  }
-  store.onChange();
-}
+let arranged = null;
 
 store.onReplace = commands.forget;
 store.onChange = () => {
-  if (desk.order.length !== store.students.size) commands.arrange();
+  if (arranged !== store.students) commands.arrange();
+  arranged = store.students;
+  if (store.questions.length > 0 && !store.questions.includes(desk.question)) {
+    commands.open(store.questions.find((q) => commands.cells(q).some(waiting)) ?? store.questions[0]);
+    history.replaceState(null, "", `?${new URLSearchParams({ chapter: store.chapter })}#${token}`);
+  }
   draw();
 };
-refresh();
+
+addEventListener("focus", poll); // a browser slows the timers of a tab that is out of sight
+const watch = () => poll().finally(() => setTimeout(watch, 1000));
+watch();

@@ -1,192 +1,255 @@
-// The marks, and their way to the server. A cell is one student's answer to one
-// question. Its mark changes here at once, and is sent behind the instructor.
+// The marks, and their way to and from the server. A cell's mark changes here at
+// once, and is sent behind the instructor.
+//
+// A save may replace only a revision that this tab has shown. So news of the cell
+// in view waits in its `stored` and `latest`, and a key pressed meanwhile makes a conflict.
 
-const token = location.hash.slice(1);
+import { call, carried, messageOf, request } from "./api.js";
+import { overtaken, pending, plain, same } from "./cell.js";
+import { drop, orphans, stash, takeIn } from "./stash.js";
+
+/** @typedef {import("./cell.js").Cell} Cell */
 
 export const store = {
+  folder: "",
   chapter: new URLSearchParams(location.search).get("chapter") ?? "",
-  chapters: [],
-  questions: [],
-  students: new Map(), // by id; each has its cells, by question id
-  unreadable: [],
-  unsaved: new Set(), // cells
+  chapters: /** @type {string[]} */ ([]),
+  questions: /** @type {import("./cell.js").Question[]} */ ([]),
+  students: /** @type {import("./cell.js").Student[]} */ ([]),
+  unreadable: /** @type {import("./cell.js").Student[]} */ ([]),
+  inView: /** @type {Cell | null} */ (null),
+  unsaved: /** @type {Set<Cell>} */ (new Set()),
+  stranded: /** @type {import("./stash.js").Stashed[]} */ ([]), // left by closed tabs, for no cell of this chapter
+  recovered: 0, // changes taken over from closed tabs
+  edits: 0, // to the course, since the page was opened
   failure: "", // why the server cannot be reached
-  notices: [],
+  notices: /** @type {string[]} */ ([]),
   trouble: "",
   onChange() {},
-  onReplace() {}, // a cell has taken a mark that was made elsewhere
+  onReplace: /** @type {(cell: Cell) => void} */ (() => {}), // a cell has taken a mark that was made elsewhere
 };
 
-async function call(path, body) {
-  let response, text;
-  try {
-    response = await fetch("api/" + path, {
-      method: body ? "POST" : "GET",
-      headers: { Authorization: "Bearer " + token },
-      body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(30_000),
-    });
-    text = await response.text();
-  } catch {
-    throw new Error("Crib is not answering. Keep this tab open, and run crib review again.");
-  }
-  if (!response.ok) throw new Error(text.trim());
-  return JSON.parse(text);
+let version = ""; // of the folder, when it was last loaded whole
+let clock = 0; // orders loads and replies
+let loading = Promise.resolve();
+
+const asStored = (m = {}) => ({ ...plain(m), revision: m.revision ?? 0, save: m.save ?? "" });
+const keepIfEqual = (old, fresh) => (JSON.stringify(old) === JSON.stringify(fresh) ? old : fresh);
+const keepIfSame = (old, fresh) => (old.length === fresh.length && old.every((x, i) => x === fresh[i]) ? old : fresh);
+
+function remember(cell) {
+  if (pending(cell)) store.unsaved.add(cell);
+  else store.unsaved.delete(cell);
+  stash(store, cell);
 }
 
-const plain = (m = {}) => ({ points: m.points ?? null, ticks: m.ticks ?? [], comment: m.comment ?? "", answer: m.answer ?? "" });
-const same = (a, b) => JSON.stringify(plain(a)) === JSON.stringify(plain(b));
-
-export const changed = (cell) => cell.mark.points !== null && cell.mark.answer !== cell.digest;
-export const waiting = (cell) => changed(cell) || (!cell.question.code && cell.mark.points === null);
-
-// load fetches the chapter's marks. It leaves alone any that this tab has yet to send.
-export async function load() {
-  const latest = await call("class?" + new URLSearchParams({ chapter: store.chapter }));
-  const first = store.questions.length === 0;
-  if (first) Object.assign(store, { chapter: latest.chapter, chapters: latest.chapters, questions: latest.questions });
-  store.unreadable = latest.unreadable;
-  for (const { answers, ...about } of latest.students) {
-    const student = Object.assign(store.students.get(about.id) ?? { cells: {} }, about);
-    store.students.set(student.id, student);
-    for (const question of store.questions) {
-      const { digest = "", blank = false, checked = 0, mark } = answers[question.id] ?? {};
-      const cell = (student.cells[question.id] ??= { student, question, revision: -1, sent: [] });
-      Object.assign(cell, { digest, blank, checked });
-      const revision = mark?.revision ?? 0;
-      if (revision > cell.revision && !store.unsaved.has(cell)) {
-        if (cell.mark) store.onReplace(cell);
-        Object.assign(cell, { revision, mark: plain(mark) });
-      }
-    }
-  }
-  if (first) recover();
+// load fetches the chapter's marks, after any load that is under way.
+export function load() {
+  const mine = loading.then(async () => {
+    const asked = ++clock;
+    const latest = await call("class?" + new URLSearchParams({ chapter: store.chapter }));
+    if (store.folder && latest.chapter !== store.chapter) throw new Error(`The marking folder no longer holds work on ${store.chapter}.`);
+    version = latest.version;
+    Object.assign(store, { folder: latest.folder, chapter: latest.chapter, chapters: keepIfEqual(store.chapters, latest.chapters) });
+    store.unreadable = keepIfEqual(store.unreadable, latest.unreadable);
+    receiveQuestions(latest.questions);
+    receiveStudents(latest.students, asked);
+  });
+  loading = mine.catch(() => {});
+  return mine;
 }
 
-// Unsent changes are kept with the tab, so they outlive a reload.
-const draftKey = () => `unsaved ${token} ${store.chapter}`;
-
-function remember() {
-  const drafts = [...store.unsaved].map((c) => [c.student.id, c.question.id, { mark: c.mark, revision: c.revision, sent: c.sent }]);
-  try {
-    sessionStorage.setItem(draftKey(), JSON.stringify(drafts));
-  } catch {
-    // Without storage, the warning on leaving the page still stands.
-  }
+// A question stays the same object, even if a restarted server has another scheme for it.
+function receiveQuestions(questions) {
+  const known = new Map(store.questions.map((q) => [q.id, q]));
+  if (keepIfEqual(store.questions, questions) === store.questions) return;
+  if (known.size > 0) store.edits++;
+  store.questions = questions.map((q) => Object.assign(known.get(q.id) ?? {}, q));
 }
 
-function recover() {
-  for (const [student, id, draft] of JSON.parse(sessionStorage.getItem(draftKey()) ?? "[]")) {
-    const cell = store.students.get(student)?.cells[id];
-    if (cell) store.unsaved.add(Object.assign(cell, draft));
+function receiveStudents(students, asked) {
+  const known = new Map(store.students.map((s) => [s.id, s]));
+  const present = students.map(({ answers, ...about }) => {
+    const student = Object.assign(known.get(about.id) ?? { cells: {} }, about);
+    known.delete(student.id);
+    for (const question of store.questions) receiveCell(student, question, answers[question.id], asked);
+    return student;
+  });
+  // Work that has left the folder stays while it is in view or has a change, which the server will refuse aloud.
+  const lingering = [...known.values()].filter((s) => Object.values(s.cells).some((c) => c === store.inView || pending(c)));
+  for (const student of lingering) {
+    version = "";
+    for (const question of store.questions) if (!student.cells[question.id]) receiveCell(student, question, undefined, asked);
   }
-  send();
+  store.students = keepIfSame(store.students, [...present, ...lingering]);
 }
 
-// setMarks takes pairs of a cell and the fields of its mark that change.
+function receiveCell(student, question, { digest = "", blank = false, checked = 0, unchecked = false, mark } = {}, asked) {
+  const latest = { digest, blank, checked, unchecked };
+  const stored = asStored(mark);
+  const cell = (student.cells[question.id] ??= {
+    student, question, work: latest, mark: plain(stored), save: stored.save, revision: stored.revision,
+    unsent: false, sent: [], draft: null, typed: "", conflict: false, error: "", foreign: false, settled: 0,
+  });
+  cell.latest = latest;
+  if (cell !== store.inView || digest === cell.work.digest) cell.work = latest;
+  if (cell.settled > asked) version = ""; // a reply has overtaken this load
+  else receiveMark(cell, stored);
+}
+
+function receiveMark(cell, stored) {
+  cell.stored = stored;
+  if (cell.unsent) return;
+  if (!overtaken(cell)) cell.mark = plain(stored); // an edited scheme may have moved its ticks
+  else if (cell !== store.inView && !pending(cell)) takeStored(cell);
+}
+
+function takeStored(cell) {
+  const { stored } = cell;
+  const foreign = stored.revision !== cell.revision || !cell.unsent;
+  Object.assign(cell, { mark: plain(stored), save: stored.save, revision: stored.revision, foreign, unsent: false, sent: [], conflict: false, error: "" });
+  store.onReplace(cell);
+}
+
+// catchUp shows the news that a cell has been holding.
+export function catchUp(cell) {
+  cell.work = cell.latest;
+  if (overtaken(cell)) takeStored(cell);
+}
+
+export function view(cell) {
+  const left = store.inView;
+  if (left) left.work = left.latest;
+  if (left && !pending(left)) catchUp(left);
+  store.inView = cell;
+}
+
+// setMarks takes pairs of a cell and its new mark.
 export function setMarks(changes) {
-  for (const [cell, fields] of changes) {
-    const mark = { ...cell.mark, ...fields };
+  for (const [cell, mark] of changes) {
     if (same(mark, cell.mark)) continue;
-    cell.mark = mark;
-    store.unsaved.add(cell);
+    Object.assign(cell, { mark: plain(mark), save: crypto.randomUUID(), unsent: true, foreign: false });
+    remember(cell);
   }
-  remember();
   send();
 }
 
-// resolve ends a conflict, for this tab's mark or the stored one.
-export function resolve(cell, keepMine) {
-  cell.revision = cell.conflict.revision;
-  if (!keepMine) {
-    cell.mark = plain(cell.conflict);
-    store.unsaved.delete(cell);
-    store.onReplace(cell);
-  }
-  cell.conflict = null;
-  remember();
+// hold sets a cell's `draft` or `typed`, which are not sent.
+export function hold(cell, fields) {
+  remember(Object.assign(cell, fields));
+}
+
+// overrule ends a conflict by saving a mark over the stored one.
+export function overrule(cell, mark) {
+  store.onReplace(cell);
+  Object.assign(cell, { mark, save: crypto.randomUUID(), revision: cell.stored.revision, conflict: false });
+  remember(cell);
   send();
+}
+
+// giveWay drops this tab's unsent mark for the stored one.
+export function giveWay(cell) {
+  takeStored(cell);
+  remember(cell);
+}
+
+const sendable = () => [...store.unsaved].filter((c) => c.unsent && !c.conflict);
+
+function changeOf(cell) {
+  if (!cell.sent.includes(cell.save)) cell.sent.push(cell.save);
+  remember(cell);
+  const { student, question, mark, revision, save, sent } = cell;
+  return { student: student.id, chapter: store.chapter, id: question.id, follows: sent, mark: { ...mark, revision, save } };
 }
 
 let sending = false;
 
-// send has one request out at a time, so that changes arrive in order.
-async function send() {
+// send has one request out at a time. A save that was refused is tried again only if it is in `again`.
+async function send(again = new Set()) {
   if (sending) return;
   sending = true;
   try {
     for (;;) {
-      const cells = [...store.unsaved].filter((c) => !c.conflict && !c.error).slice(0, 50);
+      const cells = sendable().filter((c) => !c.error || again.has(c)).slice(0, 50);
       if (cells.length === 0) break;
-      const marks = cells.map((c) => c.mark);
-      for (const c of cells) if (!c.sent.includes(c.mark)) c.sent.push(c.mark);
-      remember();
-      const outcomes = await call("marks", cells.map((c) => (
-        { student: c.student.id, chapter: store.chapter, id: c.question.id, mark: { ...c.mark, revision: c.revision } })));
+      const outcomes = await call("marks", cells.map(changeOf));
       store.failure = "";
-      cells.forEach((cell, i) => settle(cell, marks[i], outcomes[i]));
-      remember();
+      cells.forEach((cell, i) => {
+        again.delete(cell);
+        settle(cell, outcomes[i]);
+        remember(cell);
+      });
       store.onChange();
     }
   } catch (error) {
-    store.failure = error.message;
+    store.failure = messageOf(error);
     store.onChange();
   } finally {
     sending = false;
   }
 }
 
-function settle(cell, mark, { stored, conflict, error }) {
-  // A save whose reply was lost looks like a conflict with this tab's own mark.
-  if (conflict && !cell.sent.some((m) => same(m, stored))) {
-    cell.conflict = stored;
-  } else if (error && !conflict) {
-    cell.error = error;
+function settle(cell, { stored: reply, conflict, error }) {
+  if (!cell.unsent) return; // given up meanwhile
+  cell.error = conflict ? "" : (error ?? "");
+  if (cell.error) return;
+  const stored = asStored(reply);
+  const own = cell.sent.indexOf(stored.save);
+  cell.settled = ++clock;
+  if (own >= 0) {
+    Object.assign(cell, { revision: stored.revision, sent: cell.sent.slice(own + 1), unsent: cell.save !== stored.save });
   } else {
-    cell.revision = stored.revision;
-    if (same(cell.mark, conflict ? stored : mark)) store.unsaved.delete(cell);
+    // If another tab gave the very same mark there is nothing to ask. It is still theirs, and no licence to change it.
+    const differs = !same(cell.mark, stored);
+    Object.assign(cell, { sent: [], conflict: differs, unsent: differs });
   }
-  cell.sent = [];
+  receiveMark(cell, stored);
 }
 
-// watch asks for news, which also shows whether the server is there, and tries failed saves again.
-export async function watch() {
+// flush sends what it can as the page closes, without waiting its turn. The stash has the rest.
+export function flush() {
+  const cells = sendable().slice(-50);
+  if (cells.length > 0) request("marks", cells.map(changeOf), true).catch(() => {});
+}
+
+let toTakeIn = carried;
+
+// recover takes over what closed tabs had not saved.
+export async function recover() {
+  if (toTakeIn) takeIn(toTakeIn);
+  toTakeIn = "";
+  const found = await orphans();
+  store.stranded = [];
+  for (const stashed of found) {
+    const { folder, chapter, student, id, change } = stashed;
+    const cell = folder === store.folder && chapter === store.chapter && store.students.find((s) => s.id === student)?.cells[id];
+    if (!cell) {
+      store.stranded.push(stashed);
+      continue;
+    }
+    const arrived = change.unsent && change.save === cell.stored.save;
+    const held = { draft: change.draft, typed: change.typed };
+    if (!arrived || held.draft || held.typed) {
+      if (pending(cell) || (cell === store.inView && cell.revision !== change.revision)) continue; // until that is done with
+      store.onReplace(cell);
+      hold(cell, arrived ? held : change);
+      store.recovered++;
+    }
+    drop(stashed);
+  }
+}
+
+// poll asks for news, which also shows whether the server is there, and tries failed saves again.
+export async function poll() {
   try {
-    Object.assign(store, await call("news"), { failure: "" });
-    const failed = [...store.unsaved].filter((c) => c.error);
-    store.onChange();
-    for (const cell of failed) cell.error = "";
-    await send();
+    const news = await call("news");
+    Object.assign(store, { notices: news.notices, trouble: news.trouble });
+    if (news.version !== version) await load();
+    await recover();
+    store.failure = "";
+    send(new Set(store.unsaved));
   } catch (error) {
-    store.failure = error.message;
-    store.onChange();
-  }
-  setTimeout(watch, 2000);
-}
-
-const answers = new Map(); // cell → its answer, or null while that is on its way; oldest first
-
-// answerOf returns the cell's answer if it is here. Otherwise it asks for it, and onChange follows.
-export function answerOf(cell) {
-  const held = answers.get(cell);
-  if (held?.digest === cell.digest) return held;
-  if (held !== null && !store.failure) {
-    answers.set(cell, null);
-    if (answers.size > 40) answers.delete(answers.keys().next().value);
-    fetchAnswer(cell);
-  }
-  return null;
-}
-
-async function fetchAnswer(cell) {
-  try {
-    const answer = await call("answer?" + new URLSearchParams({ student: cell.student.id, chapter: store.chapter, id: cell.question.id }));
-    if (answer.digest !== cell.digest) await load(); // crib mark has run meanwhile
-    if (answer.digest !== cell.digest) throw new Error("This answer's record is out of date: run crib mark again.");
-    answers.set(cell, answer);
-  } catch (error) {
-    answers.delete(cell);
-    store.failure = error.message;
+    store.failure = messageOf(error);
   }
   store.onChange();
 }

@@ -1,31 +1,15 @@
-// Draws the page from the store and the desk. HTML comes only from the server,
-// which has made it inert. Everything else is set as text.
+// Draws the page from the store and the desk.
 
-import { answerOf, changed, resolve, store, waiting } from "./store.js";
-import { ahead, blanks, cells, count, desk, doubtful, flagsOf, go, markable, nameOf, open, reuse, shown, tick } from "./desk.js";
+import { drawAlerts, drawNotes } from "./alerts.js";
+import { answerOf, previewOf } from "./answers.js";
+import { call, messageOf } from "./api.js";
+import { doubtful, earned, heldBack, notesOn, plain, stale, waiting } from "./cell.js";
+import { ahead, blanks, cells, desk, go, markable, nameOf, open, reuse, shown, tick, ticksOf } from "./desk.js";
+import { $, count, make, part, rich } from "./dom.js";
+import { filesOf } from "./files.js";
+import { store } from "./store.js";
 
-export const $ = (id) => document.getElementById(id);
-
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-function rich(tag, html, className = "") {
-  const element = make(tag, { innerHTML: html, className });
-  typeset(element);
-  return element;
-}
-
-// part rebuilds an element only when what it shows has changed, which keeps its scroll, focus and clicks.
-const drawn = new Map();
-function part(element, inputs, build) {
-  const before = drawn.get(element);
-  if (before?.length === inputs.length && inputs.every((x, i) => x === before[i])) return;
-  drawn.set(element, inputs);
-  element.replaceChildren(...build());
-}
+const aside = (text) => [make("p", { className: "aside" }, text)];
 
 export function draw() {
   drawAlerts();
@@ -40,33 +24,6 @@ export function draw() {
   drawMarking();
 }
 
-const dismissed = new Set();
-const describe = (m) => (m.points ?? "no mark") + (m.comment ? ` (“${m.comment}”)` : "");
-
-function drawAlerts() {
-  const unsaved = [...store.unsaved];
-  const conflicts = unsaved.filter((c) => c.conflict);
-  const error = unsaved.find((c) => c.error)?.error;
-  const stuck = store.failure || error || conflicts.length > 0;
-  $("saving").textContent = unsaved.length === 0 ? "All saved" : stuck ? `${count(unsaved.length, "change")} not saved` : "Saving…";
-  $("saving").className = unsaved.length === 0 ? "" : stuck ? "stuck" : "busy";
-
-  const alerts = [store.failure, error && "A mark could not be saved: " + error, store.trouble]
-    .filter(Boolean).map((text) => ({ kind: "failure", text, buttons: {} }));
-  for (const cell of conflicts.slice(0, 3)) {
-    alerts.push({
-      kind: "conflict",
-      text: `${nameOf(cell.student)}, ${cell.question.id}: another tab saved ${describe(cell.conflict)}. Yours, ${describe(cell.mark)}, is not saved.`,
-      buttons: { "Show": () => go(cell), "Keep mine": () => resolve(cell, true), "Take theirs": () => resolve(cell, false) },
-    });
-  }
-  for (const text of store.notices.filter((n) => !dismissed.has(n))) {
-    alerts.push({ kind: "notice", text, buttons: { Dismiss: () => dismissed.add(text) } });
-  }
-  part($("alerts"), alerts.map((a) => a.text), () => alerts.map((a) => make("p", { className: a.kind },
-    make("span", {}, a.text), ...Object.entries(a.buttons).map(([label, onclick]) => make("button", { onclick }, label)))));
-}
-
 function drawQuestions() {
   part($("questions"), [store.questions], () => store.questions.flatMap((q, i) => {
     const title = rich("span", q.title.replace(/ \(\d+ marks?\)|(?<=^<p>)(Question|Exercise) /g, ""));
@@ -77,7 +34,7 @@ function drawQuestions() {
     const question = store.questions[i];
     const all = cells(question);
     const left = all.filter(waiting).length;
-    const flagged = question.code ? all.filter((c) => waiting(c) || flagsOf(c).length > 0).length : 0;
+    const flagged = question.code ? all.filter((c) => waiting(c) || notesOn(c).length > 0).length : 0;
     button.ariaCurrent = question === desk.question;
     button.querySelector("small").textContent = question.code ? (flagged ? `⚑ ${flagged}` : "") : `${all.length - left}/${all.length}`;
     Object.assign(button.querySelector("progress"), { max: all.length, value: all.length - left, hidden: question.code });
@@ -89,20 +46,30 @@ function drawQuestions() {
   $("unreadable").firstChild.textContent = count(store.unreadable.length, "unreadable file");
   part($("unreadable").lastChild, [store.unreadable, desk.hidden], () => desk.hidden
     ? [make("li", {}, "Show names to see whose.")]
-    : store.unreadable.map((s) => make("li", {}, `${nameOf(s)}: ${s.flags[0]}`)));
+    : store.unreadable.map((s) => make("li", {}, `${nameOf(s)}: ${s.flags[0]} `, make("button", { onclick: () => showFiles(s) }, "Files"))));
+}
+
+// showFiles is for a student with no readable notebook, and so no answer to show them under.
+async function showFiles(student) {
+  const list = $("handed-in").querySelector(".files");
+  const files = await call("files?" + new URLSearchParams({ student: student.id, chapter: student.chapter }))
+    .then((handedIn) => filesOf(list, student, handedIn, { unfold: true, nameless: false }), (error) => aside(messageOf(error)));
+  $("handed-in").querySelector("h2").textContent = nameOf(student);
+  list.replaceChildren(...(files.length > 0 ? files : aside("No file of this student's is kept in the marking folder.")));
+  $("handed-in").showModal();
 }
 
 function stateOf(cell) {
-  if (cell.conflict || changed(cell)) return "attention";
-  const points = cell.mark.points ?? (cell.question.code ? cell.checked : null);
+  if (cell.conflict || cell.error || heldBack(cell) || stale(cell)) return "attention";
+  const points = earned(cell);
   return points === null ? "" : points === cell.question.marks ? "full" : points > 0 ? "some" : "none";
 }
 
 function drawRoll() {
   const { question, cell, order } = desk;
   $("prompt").className = question.prompt ? "" : "bare";
-  part($("title"), [question], () => [rich("span", question.title)]);
-  part($("prompt").lastChild, [question], () => [rich("div", question.prompt)]);
+  part($("title"), [question, store.edits], () => [rich("span", question.title)]);
+  part($("prompt").lastChild, [question, store.edits], () => [rich("div", question.prompt)]);
   part($("roll"), [order], () => order.map((s) => make("i", { title: nameOf(s), onclick: () => go(s.cells[desk.question.id]) })));
   const squares = [...$("roll").children];
   cells().forEach((c, i) => {
@@ -121,49 +88,61 @@ function drawAnswer() {
   const { cell } = desk;
   const answer = cell && answerOf(cell);
   const done = !cell && !store.questions.some((q) => cells(q).some(waiting));
-  const aside = (text) => [make("p", { className: "aside" }, text)];
-  $("changed").hidden = !cell || !changed(cell);
-  part($("flags"), [cell, cell?.student.flags, desk.hidden], () => {
-    if (!cell) return [];
-    // A flag about the whole notebook may quote a file's name.
-    const general = cell.student.flags.filter((f) => f.startsWith("notebook: ")).map((f) => (desk.hidden ? "notebook: flagged; show names to read why" : f));
-    return [...new Set([...flagsOf(cell), ...general])].map((f) => make("p", { className: "note" }, "⚑ " + f.replace(cell.question.id + ": ", "")));
-  });
-  part($("answer"), [cell, answer, done, desk.hidden, !answer && store.failure], () => {
+  const more = !cell && cells().some(waiting);
+  drawNotes(cell);
+  part($("answer"), [cell, answer, done, more, desk.hidden, !answer && store.failure], () => {
     $("given").scrollTop = 0;
     if (done) return aside("Every answer in this chapter is marked. To hand the marks back, run crib export.");
+    if (more) return aside("Another answer to this question now waits. Press Enter to see it.");
     if (!cell) return aside("Every answer to this question is marked. Press Enter for the next question.");
     if (!answer) return aside(store.failure ? "This answer could not be loaded." : "Loading…");
-    const where = desk.hidden ? "the notebook" : cell.student.file;
+    const where = answer.notebook ? "the whole notebook, below," : desk.hidden ? "the notebook" : cell.student.file;
     const blank = doubtful(cell) ? `No answer was found. Look in ${where} before you give 0.` : "No answer.";
-    return [...(cell.blank ? aside(blank) : [rich("div", answer.html)]), ...(answer.result ? verdicts(answer.result) : [])];
+    return [...(cell.work.blank ? aside(blank) : [rich("div", answer.html)]), ...verdicts(answer)];
   });
+  part($("files"), [cell, answer, desk.hidden], () =>
+    filesOf($("files"), cell?.student ?? {}, answer ?? {}, { unfold: !desk.question.code, nameless: desk.hidden }));
   if (answer) [...ahead().slice(0, 3), cells()[cell.student.number]].filter(Boolean).forEach(answerOf);
 }
 
-function verdicts({ message, criteria }) {
+function verdicts({ message, verdicts = [] }) {
   const said = (text) => (text ? [make("p", { className: "message" }, text)] : []);
-  return [...said(message), ...criteria.flatMap((c) => [
-    make("p", { className: c.passed ? "met" : "missed" }, c.passed ? `✓ ${c.marks}` : `✗ 0 of ${c.marks}`, make("span", {}, " " + c.name)),
-    ...said(c.message),
+  return [...said(message), ...verdicts.flatMap((v) => [
+    make("p", { className: v.passed ? "met" : "missed" }, `${v.sign} ${v.score}`, make("span", {}, " " + v.name)),
+    ...said(v.message),
   ])];
+}
+
+function totalOf(student) {
+  const marks = store.questions.map((q) => earned(student.cells[q.id]));
+  const left = marks.filter((m) => m === null).length;
+  const total = Number(marks.reduce((sum, m) => sum + m, 0).toFixed(2));
+  return `Total ${total} / ${store.questions.reduce((sum, q) => sum + q.marks, 0)}` + (left ? `, with ${count(left, "answer")} to mark` : "");
 }
 
 function drawMarking() {
   const { question, cell } = desk;
-  const mark = cell ? shown() : { points: null, ticks: [], comment: "" };
+  const mark = cell ? shown() : plain();
+  const fault = cell ? heldBack(cell) : "";
+  const idle = mark.points === null && !mark.outdated && mark.comment.trim() !== "";
   $("controls").disabled = !cell;
   $("most").textContent = "/ " + question.marks;
-  $("points").placeholder = cell && question.code ? cell.checked : "–";
-  if (document.activeElement !== $("points")) $("points").value = mark.points ?? "";
+  $("total").textContent = cell ? totalOf(cell.student) : "";
+  $("points").placeholder = cell && question.code && !cell.work.unchecked ? cell.work.checked : "–";
+  $("points").ariaInvalid = Boolean(cell?.typed);
+  if (document.activeElement !== $("points")) $("points").value = cell?.typed || (mark.points ?? "");
   if ($("comment").value !== mark.comment) $("comment").value = mark.comment;
-  $("comment-label").textContent = desk.draft ? "Not saved: an override needs a mark and a reason" : question.code ? "Reason for an override" : "Comment";
-  $("comment-label").className = desk.draft ? "stuck" : "";
-  part($("scheme"), [question], () => question.scheme.map((line, i) => make("button", { role: "checkbox", onclick: () => markable() && tick(i) },
+  $("comment-label").textContent = fault ? "Not saved: " + fault
+    : !question.code ? "Comment" : idle ? "No override: this reason needs a mark" : "Reason for an override";
+  $("comment-label").className = fault || (question.code && idle) ? "stuck" : "";
+  const preview = cell ? previewOf(cell, mark.comment) : "";
+  $("preview").hidden = preview === "";
+  part($("preview"), [preview], () => [rich("div", preview)]);
+  part($("scheme"), [question, store.edits], () => question.scheme.map((line, i) => make("button", { role: "checkbox", onclick: () => markable() && tick(i) },
     make("kbd", {}, i < 9 ? i + 1 : "·"), rich("span", line.text), make("b", {}, line.marks))));
-  [...$("scheme").children].forEach((button, i) => (button.ariaChecked = Boolean(mark.ticks[i])));
+  [...$("scheme").children].forEach((button, i) => (button.ariaChecked = Boolean(ticksOf(mark)[i])));
   $("bank").className = desk.reusing ? "armed" : "";
   part($("bank"), [desk.bank], () => desk.bank.map((line, i) => make("button", { onclick: () => markable() && reuse(line) },
     make("kbd", {}, i < 9 ? `r ${i + 1}` : "·"), make("span", {}, line))));
-  part($("worked"), [question], () => [rich("div", question.worked)]);
+  part($("worked"), [question, store.edits], () => [rich("div", question.worked)]);
 }
