@@ -7,8 +7,11 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/review"
@@ -35,7 +38,9 @@ func must[V any](v V, err error) V {
 // editScheme has the edits to the first question's scheme that a server can be started with.
 var editScheme = map[string]func([]course.Item) []course.Item{
 	"reversed": func(s []course.Item) []course.Item { return []course.Item{s[2], s[1], s[0]} },
-	"reworded": func(s []course.Item) []course.Item { return []course.Item{s[0], s[1], {Marks: 10, Text: "the diagonal"}} },
+	"reworded": func(s []course.Item) []course.Item {
+		return []course.Item{s[0], s[1], {Marks: 10, Text: "the diagonal"}}
+	},
 	"shortened": func(s []course.Item) []course.Item { return []course.Item{s[0], {Marks: 5, Text: "the rest"}} },
 }
 

@@ -3,11 +3,15 @@ package review_test
 import (
 	"cmp"
 	"io"
+	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cribbook/crib/internal/testkit/browser"
 )

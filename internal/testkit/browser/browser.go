@@ -33,7 +33,7 @@ func Patience(t testing.TB) time.Duration {
 	return patience
 }
 
-// A Page is the one tab of a new browser, 1280 by 900 pixels.
+// A Page is a browser's tab, 1280 by 900 pixels.
 type Page struct {
 	Context context.Context // for chromedp.Run
 
@@ -77,6 +77,19 @@ func New(t testing.TB) *Page {
 		stop()
 		stopAllocator()
 	})
+	return attach(ctx, t)
+}
+
+// NewTab opens another tab, which shares the browser's storage. The function closes it.
+func (p *Page) NewTab() (*Page, func()) {
+	p.t.Helper()
+	ctx, shut := chromedp.NewContext(p.Context)
+	p.t.Cleanup(shut)
+	return attach(ctx, p.t), shut
+}
+
+func attach(ctx context.Context, t testing.TB) *Page {
+	t.Helper()
 	p := &Page{Context: ctx, t: t}
 	err := chromedp.Listen(ctx, func(event any) {
 		if e, ok := event.(*network.EventRequestWillBeSent); ok {

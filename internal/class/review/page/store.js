@@ -247,9 +247,9 @@ export async function poll() {
     if (news.version !== version) await load();
     await recover();
     store.failure = "";
-    send(new Set(store.unsaved));
   } catch (error) {
     store.failure = messageOf(error);
   }
+  send(new Set(store.unsaved));
   store.onChange();
 }
