@@ -17,7 +17,9 @@ type canvas struct {
 	draw.Canvas
 	x, y    axis
 	pixels  *image.RGBA
-	omitted int // points that have no place on the axes
+	omitted int     // points that have no place on the axes
+	series  *series // the one being drawn
+	cutOff
 }
 
 // at returns the place of (x, y), which may be off the canvas, if it has one.
@@ -27,7 +29,9 @@ func (c *canvas) at(x, y float64) (vg.Point, bool) {
 		return vg.Point{}, false
 	}
 	near := func(t float64) float64 { return min(max(t, -1e6), 1e6) }
-	return vg.Point{X: c.X(near(c.x.fraction(x))), Y: c.Y(near(c.y.fraction(y)))}, true
+	place := vg.Point{X: c.X(near(c.x.fraction(x))), Y: c.Y(near(c.y.fraction(y)))}
+	c.noteIfBeyond(x, y, place)
+	return place, true
 }
 
 // polyline joins the points, and leaves a gap at any that has no place.

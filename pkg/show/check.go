@@ -15,8 +15,8 @@ var exit = os.Exit
 
 // Check tests an answer to an exercise, and displays the marks that it earns
 // and what is wrong with it. It gives no verdict unless it knows that the latest
-// version of the answer compiled. Under nbgrader, which scores a cell by whether it
-// ends in an error, anything but a pass also ends the cell with one.
+// version of the answer was run, and compiled. Under nbgrader, which scores a cell by whether
+// it ends in an error, anything but a pass also ends the cell with one.
 func Check(exercise check.Checker, answer any) {
 	if !displayVerdict(exercise, answer) && os.Getenv("NBGRADER_EXECUTION") != "" {
 		exit(1)
@@ -26,9 +26,14 @@ func Check(exercise check.Checker, answer any) {
 func displayVerdict(exercise check.Checker, answer any) (passed bool) {
 	info, live := exercise.Info(), program()
 	cells, doubt := history()
-	if why := cmp.Or(doubt, uncompiled(info.Func, live, cells)); why != "" {
-		verdict := info.Func + ": not checked"
-		displayHTML(card("crib-check crib-blank crib-stale", caution, "<b>"+html.EscapeString(verdict)+"</b>"+diagnosis(why)), verdict+"\n"+why)
+	sent := currentRequest()
+	text := sent.screen()
+	unseen := text == nil && sent.Metadata.CellID != ""
+	if text == nil {
+		text = sent.namedFile()
+	}
+	if why := cmp.Or(doubt, uncompiled(info.Func, live, cells), unrun(info, live, cells, text)); why != "" {
+		displayDoubt("crib-check", info.Func+": not checked", why)
 		return false
 	}
 	var result check.Result
@@ -40,8 +45,16 @@ func displayVerdict(exercise check.Checker, answer any) (passed bool) {
 	if len(cells) > 1 && cells[len(cells)-2].fate == dropped {
 		result.Message = strings.TrimSpace(result.Message + "\nThe last cell that you ran did not compile. Nothing in it has been checked.")
 	}
+	if unseen {
+		result.Message = strings.TrimSpace(result.Message + "\nThis is the code that you last ran: in this editor, the check cannot see what you have typed since.")
+	}
 	displayResult(result)
 	return result.Status == check.Passed
+}
+
+// displayDoubt displays the reason that there is no verdict.
+func displayDoubt(class, heading, why string) {
+	displayHTML(card(class+" crib-blank crib-stale "+noMath, caution, "<b>"+html.EscapeString(heading)+"</b>"+diagnosis(why)), heading+"\n"+why)
 }
 
 func displayResult(r check.Result) {

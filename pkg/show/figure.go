@@ -55,23 +55,22 @@ func Slider(alt string, n int, frame func(i int) (caption string, plots []*Plot)
 		n-1, html.EscapeString("Frame of: "+alt), html.EscapeString(slide), frames.String()), plain)
 }
 
-// picture returns a figure as HTML, and the note on omitted points that the HTML ends with, if any.
+// picture returns a figure as HTML, and the note on what is left out that the HTML ends with, if any.
 func picture(alt string, plots []*Plot) (markup, note string) {
 	require(strings.TrimSpace(alt) != "", "a figure needs a text that says what it shows")
 	require(len(plots) >= 1 && len(plots) <= maxPanels, "a figure needs from 1 to %d plots, not %d", maxPanels, len(plots))
 	require(!slices.Contains(plots, nil), "a figure was given a nil plot")
-	pixels, omitted := render(plots)
+	pixels, left := render(plots)
 	markup = fmt.Sprintf(`<img src="data:image/png;base64,%s" alt="%s" width="%d" style="max-width:100%%;height:auto;border-radius:4px">`,
 		base64.StdEncoding.EncodeToString(encode(pixels)), html.EscapeString(alt), pixels.Rect.Dx()/density)
-	if omitted > 0 {
-		note = fmt.Sprintf("Points not drawn: %d (NaN, infinite, or not positive on a logarithmic axis).", omitted)
+	if note = left.note(); note != "" {
 		markup += `<div style="` + quiet + `">` + note + `</div>`
 	}
 	return markup, note
 }
 
 // render draws the plots on white, which keeps them legible on a dark page.
-func render(plots []*Plot) (pixels *image.RGBA, omitted int) {
+func render(plots []*Plot) (pixels *image.RGBA, left leftOut) {
 	const margin = 10
 	cols := min(len(plots), 3)
 	if len(plots) == 4 {
@@ -95,10 +94,18 @@ func render(plots []*Plot) (pixels *image.RGBA, omitted int) {
 		for j, p := range row {
 			corner := vg.Point{X: vg.Length(j)*(size.X+2*margin) + margin, Y: height + margin}
 			area := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: size.X, Y: headers[i] + bodies[i]})}
-			omitted += p.draw(draw.Canvas{Canvas: sheet, Rectangle: area}, pixels, headers[i])
+			panel := p.draw(draw.Canvas{Canvas: sheet, Rectangle: area}, pixels, headers[i])
+			left.omitted += panel.omitted
+			if panel.reaches != nil {
+				subject := "the data go "
+				if len(plots) > 1 {
+					subject = fmt.Sprintf("panel %d goes ", i*cols+j+1)
+				}
+				left.reaches = append(left.reaches, subject+strings.Join(panel.reaches, ", "))
+			}
 		}
 	}
-	return pixels, omitted
+	return pixels, left
 }
 
 // bodyHeight returns the height that the plot wants for its axes, given the usual size.

@@ -118,7 +118,7 @@ func TestAwkwardNumbers(t *testing.T) {
 			if log {
 				plots, want = Map(plots, (*Plot).LogY), c.log
 			}
-			if _, omitted := render(plots); omitted != 3*want {
+			if _, left := render(plots); left.omitted != 3*want {
 				t.Errorf("three plots of %v (log %v) left out %d points, want %d", c.ys, log, omitted, 3*want)
 			}
 		}

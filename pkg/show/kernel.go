@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
@@ -23,8 +24,8 @@ const (
 	loggedStart = "Executing: " // and the path of the cell's program
 )
 
-// logEntry matches the first line of an entry, and finds its message after the kernel's id.
-var logEntry = regexp.MustCompile(`^[IWE]\d{4} [\d:.]+ +\d+ \w+\.go:\d+\] \S*\[\w+\]\S* +(.*)`)
+// logEntry matches the first line of an entry, and finds its time, and its message after the kernel's id.
+var logEntry = regexp.MustCompile(`^[IWE](\d{4} \d\d:\d\d:\d\d\.\d+) +\d+ \w+\.go:\d+\] \S*\[\w+\]\S* +(.*)`)
 
 // A fate is what became of a cell.
 type fate int
@@ -39,6 +40,7 @@ const (
 type ranCell struct {
 	declarations string // its Go, without commands and without what follows %%
 	fate         fate
+	at           time.Time
 }
 
 // history returns the cells run so far, ending with this one, or else the
@@ -69,12 +71,12 @@ func cellsIn(log, folder string) (cells []ranCell) {
 		entry := logEntry.FindStringSubmatch(line)
 		switch {
 		case entry == nil:
-		case strings.HasPrefix(entry[1], loggedCell):
-			cells = append(cells, ranCell{declarations: declarationsIn(entry[1][len(loggedCell)-1:])})
+		case strings.HasPrefix(entry[2], loggedCell):
+			cells = append(cells, ranCell{declarations: declarationsIn(entry[2][len(loggedCell)-1:]), at: loggedTime(entry[1])})
 		case len(cells) == 0:
-		case strings.HasPrefix(entry[1], loggedDrop):
+		case strings.HasPrefix(entry[2], loggedDrop):
 			cells[len(cells)-1].fate = dropped
-		case strings.HasPrefix(entry[1], loggedStart+folder):
+		case strings.HasPrefix(entry[2], loggedStart+folder):
 			cells[len(cells)-1].fate = compiled
 		}
 	}
@@ -83,18 +85,25 @@ func cellsIn(log, folder string) (cells []ranCell) {
 
 // declarationsIn reads a cell's lines, each in quotes as the log has them.
 func declarationsIn(quoted string) string {
-	var code strings.Builder
+	var lines []string
 	for {
 		first, err := strconv.QuotedPrefix(quoted)
-		line, _ := strconv.Unquote(first)
-		if err != nil || strings.HasPrefix(line, "%%") || strings.HasPrefix(line, "%main") {
-			return code.String()
+		if err != nil {
+			return decls.ReadCell(strings.Join(lines, "\n")).Declarations
 		}
-		if !strings.HasPrefix(line, "%") && !strings.HasPrefix(line, "!") {
-			code.WriteString(line + "\n")
-		}
-		quoted = strings.TrimPrefix(quoted[len(first):], " ")
+		line, _ := strconv.Unquote(first) // QuotedPrefix has vouched for it
+		lines, quoted = append(lines, line), strings.TrimPrefix(quoted[len(first):], " ")
 	}
+}
+
+// loggedTime reads a time that the log gives without its year.
+func loggedTime(text string) time.Time {
+	now := time.Now()
+	t, _ := time.ParseInLocation("0102 15:04:05", text, time.Local) // the entry's pattern has vouched for it
+	if t = t.AddDate(now.Year(), 0, 0); t.After(now.AddDate(0, 0, 1)) {
+		return t.AddDate(-1, 0, 0)
+	}
+	return t
 }
 
 // program returns the source of the running cell, which holds every live declaration.

@@ -82,7 +82,13 @@ func (s *series) rampTexts() (left, right string) {
 	if s.label != "" {
 		left = legible(s.label) + ":  "
 	}
-	return left + short(s.scale.lo) + " ", " " + short(s.scale.hi)
+	if s.scale.least < s.scale.lo {
+		left += "≤ "
+	}
+	if right = " "; s.scale.most > s.scale.hi {
+		right += "≥ "
+	}
+	return left + short(s.scale.lo) + " ", right + short(s.scale.hi)
 }
 
 func (s *series) entryWidth() vg.Length {
@@ -136,8 +142,8 @@ func aspect(x, y axis) vg.Length {
 }
 
 // draw draws the plot in area, below a header of the given height, and returns
-// the number of points that it left out.
-func (p *Plot) draw(area draw.Canvas, pixels *image.RGBA, headerHeight vg.Length) (omitted int) {
+// what it left out.
+func (p *Plot) draw(area draw.Canvas, pixels *image.RGBA, headerHeight vg.Length) leftOut {
 	c := &canvas{Canvas: draw.Crop(area, 0, 0, 0, -headerHeight), pixels: pixels}
 	c.x, c.y = p.fitted()
 	frame, outer := plot.New(), c.Canvas
@@ -164,12 +170,13 @@ func (p *Plot) draw(area draw.Canvas, pixels *image.RGBA, headerHeight vg.Length
 		c.grid(frame)
 	}
 	for _, s := range p.series {
+		c.series = s
 		s.draw(c)
 	}
 	if !p.bare {
 		frame.Draw(outer)
 	}
-	return c.omitted
+	return leftOut{c.omitted, c.markCuts()}
 }
 
 func (c *canvas) grid(frame *plot.Plot) {

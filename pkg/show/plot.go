@@ -107,7 +107,8 @@ func (p *Plot) LogX() *Plot {
 // LogY makes the vertical axis logarithmic.
 func (p *Plot) LogY() *Plot { p.y.log = true; return p }
 
-// XRange fixes the ends of the horizontal axis. What lies beyond them is cut off.
+// XRange fixes the ends of the horizontal axis. What lies beyond them is cut off:
+// arrowheads show where, and a note under the figure says how far it goes.
 func (p *Plot) XRange(lo, hi float64) *Plot { p.x.fix("XRange", lo, hi); return p }
 
 // YRange fixes the ends of the vertical axis.

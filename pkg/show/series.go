@@ -57,15 +57,18 @@ func (p *Plot) Points(label string, xs, ys []float64) *Plot {
 
 // Histogram draws the density of xs in equal bins from lo to hi. Values outside
 // that range count in the total, so the bars can be compared with a true density.
+// An arrowhead shows that there are some.
 func (p *Plot) Histogram(label string, xs []float64, lo, hi float64, bins int) *Plot {
 	requireRange("Histogram", lo, hi)
 	require(bins >= 1, "Histogram %q needs at least one bin, not %d", label, bins)
 	heights, omitted := densities(xs, lo, hi, bins)
+	least, most := span(xs)
 	edges := Linspace(lo, hi, bins+1)
 	s := p.add(label, areaKey, edges, heights)
 	s.grounded = true
 	s.draw = func(c *canvas) {
 		c.omitted += omitted
+		c.cutTails(least, most, lo, hi)
 		outlineX, outlineY := []float64{lo}, []float64{0}
 		for i, h := range heights {
 			outlineX, outlineY = append(outlineX, edges[i], edges[i+1]), append(outlineY, h, h)

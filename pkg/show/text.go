@@ -28,7 +28,7 @@ const (
 // formats them as fmt.Sprintf does.
 func Text(markdown string, args ...any) {
 	if len(args) > 0 {
-		markdown = fmt.Sprintf(markdown, args...)
+		markdown = fmt.Sprintf(markdown, Map(args, readable)...)
 	}
 	displayMarkdown(markdown, markdown)
 }
@@ -79,7 +79,22 @@ func cell(value any) string {
 	case []float64:
 		return "[" + strings.Join(Map(v, number), ", ") + "]"
 	}
-	return fmt.Sprint(value)
+	return fmt.Sprint(readable(value))
+}
+
+// readable stands a matrix's entries in for its internals, and leaves any other value as it is.
+func readable(value any) any {
+	switch m := value.(type) {
+	case mat.Dense:
+		return readable(&m)
+	case mat.VecDense:
+		return readable(&m)
+	case mat.SymDense:
+		return readable(&m)
+	case mat.Matrix:
+		return mat.Formatted(m, mat.FormatPython())
+	}
+	return value
 }
 
 // number writes v to four figures, but in full from there up to ten million.
