@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cribbook/crib/internal/advice"
 	"github.com/cribbook/crib/internal/answer/sandbox"
 	"github.com/cribbook/crib/internal/course"
 )
@@ -34,7 +35,11 @@ func (s *sheet) explainBuild(e *course.Exercise, r *sandbox.Result) (verdict, er
 		line = fmt.Sprintf("%.400s", line)
 		message += "\n" + position.ReplaceAllStringFunc(line, func(p string) string { return place(locate(p)) })
 		if strings.HasPrefix(line, "/cell ") {
-			message += s.quote(locate(line))
+			quoted := s.quote(locate(line))
+			message += quoted
+			if better := advice.Python(line, strings.TrimSpace(quoted)); better != "" && !strings.Contains(message, better) {
+				message += "\n" + better
+			}
 		}
 	}
 	return failed(e, flag, message), nil

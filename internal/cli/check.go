@@ -75,13 +75,15 @@ type checker struct {
 	unfinished bool // something has not passed
 }
 
-// open reads the notebook at a path, or else the workspace's exercises for the chapter of that name.
-func (k *checker) open(name string) (*course.Chapter, *notebook.Notebook, error) {
-	nb, err := readAnswers(name)
-	if ch, notChapter := k.course.Find(name); errors.Is(err, fs.ErrNotExist) && notChapter == nil && !strings.ContainsAny(name, "./") {
+// open reads the notebook at a path, or else the workspace's exercises for the chapter
+// of that name. In that case it changes the name to their path.
+func (k *checker) open(name *string) (*course.Chapter, *notebook.Notebook, error) {
+	nb, err := readAnswers(*name)
+	if ch, notChapter := k.course.Find(*name); errors.Is(err, fs.ErrNotExist) && notChapter == nil && !strings.ContainsAny(*name, "./") {
 		var w *workspace.Workspace
 		if w, err = workspace.Find(); err == nil {
-			nb, err = readAnswers(w.Path(course.Sheet, ch.Name))
+			*name = w.Path(course.Sheet, ch.Name)
+			nb, err = readAnswers(*name)
 		}
 	}
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
@@ -117,7 +119,7 @@ func (k *checker) each(ctx context.Context, names []string) error {
 		if i > 0 {
 			fmt.Fprintln(k.out)
 		}
-		ch, nb, err := k.open(name)
+		ch, nb, err := k.open(&name)
 		if err != nil {
 			k.unfinished = true
 			fmt.Fprintf(k.out, "%s: %v\n", name, err)

@@ -13,7 +13,8 @@ import (
 )
 
 const aboutDir = `DIR is the folder for your work. Without it, crib uses the workspace that you are
-in, or else $CRIB_WORKSPACE, or else crib-work in your home folder.`
+in, or else $CRIB_WORKSPACE, or else the one that you last opened, or else crib-work
+in your home folder.`
 
 func initCommand(files fs.FS) *cobra.Command {
 	return &cobra.Command{
@@ -58,6 +59,9 @@ func setUp(cmd *cobra.Command, files fs.FS, args []string) (*env.Env, *workspace
 		return nil, nil, err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Your work is in %s\n", w.Dir)
+	if err := w.Remember(); err != nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Run crib's other commands from that folder, since it cannot be remembered: %v\n", err)
+	}
 	return e, w, nil
 }
 

@@ -31,7 +31,8 @@ func resetCommand(files fs.FS) *cobra.Command {
 				fmt.Fprintf(out, "Your answers are kept in %s\n", filepath.Join(w.Dir, backup))
 			}
 			fmt.Fprintf(out, "Restored %s\n", w.Path(course.Sheet, chapter))
-			fmt.Fprintln(out, "If it is open in JupyterLab, choose File > Reload Notebook from Disk, and restart its kernel.")
+			fmt.Fprintln(out, "If it is open in Crib's JupyterLab, it reloads when you go back to it, and unsaved typing goes into backups too.\n"+
+				"In another editor, keep any unsaved typing with Save As, and then open it again.")
 			return nil
 		},
 	}

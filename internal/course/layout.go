@@ -62,6 +62,9 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 		plainID := fmt.Sprintf("%s-%d", b.kind, len(nb.Cells)+1)
 		switch b.kind {
 		case prose:
+			if rest, ok := strings.CutPrefix(b.text, "# Exercises"); ok && kind == Solution && i == 0 {
+				b.text = "# Solutions" + rest
+			}
 			nb.Cells = append(nb.Cells, newCell(notebook.Markdown, plainID, b.text))
 		case hint:
 			var hints []string
@@ -91,7 +94,7 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 	}
 	if kind == Sheet {
 		nb.Cells = append(nb.Cells, newCell(notebook.Markdown, "origin", fmt.Sprintf(
-			"---\n*Generated from `%s`. For the worked answers, run `crib solution %s`.*", kind.Source(c.Name), c.Name)))
+			"---\n*Generated from `%s`. For the worked answers, run `crib solution %s` in a terminal (File → New → Terminal).*", kind.Source(c.Name), c.Name)))
 	}
 	return nb
 }

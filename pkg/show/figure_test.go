@@ -119,7 +119,7 @@ func TestAwkwardNumbers(t *testing.T) {
 				plots, want = Map(plots, (*Plot).LogY), c.log
 			}
 			if _, left := render(plots); left.omitted != 3*want {
-				t.Errorf("three plots of %v (log %v) left out %d points, want %d", c.ys, log, omitted, 3*want)
+				t.Errorf("three plots of %v (log %v) left out %d points, want %d", c.ys, log, left.omitted, 3*want)
 			}
 		}
 	}

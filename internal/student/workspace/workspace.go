@@ -44,38 +44,6 @@ type origin struct {
 	Offered string `json:"offered_cells_sha256,omitempty"` // of the last version put beside an edited file
 }
 
-// DefaultDir returns the workspace that the current folder is in. Outside one, it
-// returns the folder that CRIB_WORKSPACE names, or else crib-work in the home folder.
-func DefaultDir() (string, error) {
-	if dir, err := os.Getwd(); err == nil {
-		for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if exists(filepath.Join(dir, recordFile)) {
-				return dir, nil
-			}
-		}
-	}
-	if dir := os.Getenv("CRIB_WORKSPACE"); dir != "" {
-		return filepath.Abs(dir)
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("%w: set CRIB_WORKSPACE to a folder for your work", err)
-	}
-	return filepath.Join(home, "crib-work"), nil
-}
-
-// Find returns the workspace in [DefaultDir], which must exist.
-func Find() (*Workspace, error) {
-	dir, err := DefaultDir()
-	if err != nil {
-		return nil, err
-	}
-	if !exists(filepath.Join(dir, recordFile)) {
-		return nil, fmt.Errorf("there is no workspace here or in %s: go to your workspace's folder, or make one with \"crib init\"", dir)
-	}
-	return At(dir)
-}
-
 // At returns the workspace in dir, which need not exist yet. It writes nothing.
 func At(dir string) (*Workspace, error) {
 	dir, err := filepath.Abs(dir)

@@ -202,6 +202,7 @@ func TestFind(t *testing.T) {
 	home, w := t.TempDir(), fresh(t)
 	t.Setenv("HOME", home)
 	t.Setenv("CRIB_WORKSPACE", "")
+	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Chdir(t.TempDir())
 	if _, err := Find(); err == nil || !strings.Contains(err.Error(), "crib init") {
 		t.Errorf("with no workspace: %v", err)
@@ -210,6 +211,18 @@ func TestFind(t *testing.T) {
 	must(usual.Update(edition("one", "")))
 	if got := must(Find()).Dir; got != usual.Dir {
 		t.Errorf("outside a workspace: found %s", got)
+	}
+	last := fresh(t)
+	if err := last.Remember(); err != nil || must(Find()).Dir != last.Dir {
+		t.Errorf("after another was opened: found %s (%v)", must(Find()).Dir, err)
+	}
+	t.Setenv("CRIB_WORKSPACE", w.Dir)
+	if got := must(Find()).Dir; got != w.Dir {
+		t.Errorf("with CRIB_WORKSPACE set: found %s", got)
+	}
+	t.Setenv("CRIB_WORKSPACE", "")
+	if err := os.RemoveAll(last.Dir); err != nil || must(Find()).Dir != usual.Dir {
+		t.Errorf("after that one was removed: found %s (%v)", must(Find()).Dir, err)
 	}
 	t.Chdir(filepath.Dir(w.Path(course.Sheet, "01-a")))
 	if got := must(Find()).Dir; got != w.Dir {
