@@ -154,4 +154,10 @@ func TestAGestureCountsOnce(t *testing.T) {
 	p.holdDown('\r')
 	p.shows("#saving", "All saved")
 	f.expect(question, "30", "0", "10", "", "30", "4 Once.", "30", "")
+
+	// A comment begun after the last student has gone is not a string of commands.
+	p.press("00" + "cjust fix 10\r")
+	p.shows("#toast", "was not saved")
+	p.shows("#saving", "All saved")
+	f.expect(question, "30", "0", "10", "0", "30", "4 Once.", "30", "0")
 }

@@ -47,6 +47,8 @@ const onAnswer = {
 for (let i = 1; i <= 9; i++) onAnswer[i] = () => commands.tick(i - 1);
 const synonyms = { arrowright: "j", arrowleft: "k", enter: "n" };
 
+let deaf = false; // a field could not be opened, and the words meant for it must not be taken for commands
+
 function press(key) {
   const reusing = desk.reusing;
   Object.assign(desk, { reusing: false, toast: "" });
@@ -54,6 +56,10 @@ function press(key) {
     if (markable()) commands.reuse(desk.bank[key - 1]);
   } else if (key in anywhere) anywhere[key]();
   else if (markable()) onAnswer[key]();
+  else if (key === "c" || key === "m") {
+    deaf = true;
+    desk.toast = "There is no answer in view to type for. Press Esc.";
+  }
 }
 
 function keyInPoints(event) {
@@ -82,6 +88,10 @@ addEventListener("keydown", (event) => {
   if (!event.repeat) pressedOn = event.target;
   else if (event.key !== "Tab" && (pressedOn !== event.target || (event.key === "Enter" && event.target.matches("button")))) return event.preventDefault();
   if (event.target.matches("input, textarea")) return keyInField(event);
+  if (deaf) {
+    if (!(deaf = event.key !== "Escape" && event.key !== "Enter")) desk.toast = "What you typed was not saved: there was no answer in view.";
+    return draw();
+  }
   // Some keyboards need AltGr or Option for a bracket.
   if (event.metaKey || ((event.ctrlKey || event.altKey) && !(event.altKey && "[]".includes(event.key)))) return;
   if (event.target.matches("select") || (event.key === "Enter" && event.target.matches("button, summary"))) return;
@@ -106,8 +116,9 @@ addEventListener("click", (event) => {
     return draw();
   }
   lastClick = { target, timeStamp: event.timeStamp };
+  deaf = false;
   // Some browsers leave the focus in a field when a button is clicked, and the typing would go on for another student.
-  if (!event.target.closest("input, textarea, label") && document.activeElement.matches("input, textarea")) document.activeElement.blur();
+  if (!event.target.closest("input, textarea, label") && store.typing()) document.activeElement.blur();
 }, true);
 addEventListener("click", (event) => {
   const key = event.target.closest("[data-key]")?.dataset.key;
@@ -148,6 +159,7 @@ addEventListener("hashchange", () => location.reload());
 
 let arranged = null;
 
+store.typing = () => document.activeElement.matches("input, textarea");
 store.onReplace = commands.forget;
 store.onChange = () => {
   if (arranged !== store.students) commands.arrange();

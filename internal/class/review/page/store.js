@@ -25,6 +25,7 @@ export const store = {
   failure: "", // why the server cannot be reached
   notices: /** @type {string[]} */ ([]),
   trouble: "",
+  typing: () => false,
   onChange() {},
   onReplace: /** @type {(cell: Cell) => void} */ (() => {}), // a cell has taken a mark that was made elsewhere
 };
@@ -230,7 +231,7 @@ export async function recover() {
     const arrived = change.unsent && change.save === cell.stored.save;
     const held = { draft: change.draft, typed: change.typed };
     if (!arrived || held.draft || held.typed) {
-      if (pending(cell) || (cell === store.inView && cell.revision !== change.revision)) continue; // until that is done with
+      if (pending(cell) || (cell === store.inView && store.typing())) continue; // until that is done with
       store.onReplace(cell);
       hold(cell, arrived ? held : change);
       store.recovered++;
