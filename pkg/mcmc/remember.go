@@ -65,7 +65,10 @@ type carrier[S any] interface {
 	stepFrom(rng *rand.Rand, x S, value float64) (S, float64, Report[S])
 }
 
-func (m MH[S]) logTarget() func(S) float64                   { return m.LogP }
-func (c ChoiceMH[S]) logTarget() func(S) float64             { return c.LogP }
+var _ = []carrier[[]float64]{MH[[]float64]{}, ChoiceMH[[]float64]{}, PCN{}, EllipticalSlice{}}
+
+func (m MH[S]) logTarget() func(S) float64       { return m.LogP } //nolint:unused // called as a carrier
+func (c ChoiceMH[S]) logTarget() func(S) float64 { return c.LogP } //nolint:unused // called as a carrier
+
 func (p PCN) logTarget() func([]float64) float64             { return p.LogLikelihood }
 func (e EllipticalSlice) logTarget() func([]float64) float64 { return e.LogLikelihood }
