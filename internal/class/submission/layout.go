@@ -1,10 +1,10 @@
 package submission
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -18,7 +18,11 @@ const (
 	NBGrader Layout = "nbgrader"
 	Folders  Layout = "folder" // a folder or zip for each student
 	Files    Layout = "file"   // a notebook for each student
+	Told     Layout = "told"   // the instructor said
 )
+
+// named reports whether the layout is a service's, which names each student.
+func (l Layout) named() bool { return l == Canvas || l == Moodle }
 
 // An owner is what a file's path says of it.
 type owner struct {
@@ -29,67 +33,75 @@ type owner struct {
 	rest     []string // the path within the student's work
 }
 
-var (
-	moodleName = regexp.MustCompile(`^(.*?)_(\d+)_assignsubmission_[a-z]+_?(.*)$`)
-	canvasName = regexp.MustCompile(`^(.*?)_((?i:LATE)_)?([1-9]\d*)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$`)
-	canvasAnon = regexp.MustCompile(`^(LATE_)?anon_([0-9A-Za-z]+)_(\d+)_(.+)$`)
-)
+// owners returns the owner of each entry. One that has none has an empty id.
+func owners(entries []entry, inSubmitted bool, known register) ([]owner, error) {
+	told, err := known.told(entries)
+	if err != nil {
+		return nil, err
+	}
+	var top []string
+	nbgrader := inSubmitted
+	if !inSubmitted {
+		top, nbgrader = unwrap(entries, known)
+	}
+	var canvas map[int]owner
+	if !nbgrader {
+		canvas = canvasOwners(entries, known)
+	}
+	all, loose := make([]owner, len(entries)), map[string]bool{}
+	for i, e := range entries {
+		o, named := moodleOwner(e.path)
+		if !named {
+			o, named = canvas[i]
+		}
+		if !named {
+			o = plainOwner(e, under(top, e.path), nbgrader)
+		}
+		if t, ok := told[i]; ok {
+			if named && o.id == t.id {
+				t.name, t.rest, t.late = o.name, o.rest, o.late
+			}
+			o = t
+		}
+		all[i], loose[o.id] = o, loose[o.id] || o.layout == Files
+	}
+	for i, e := range entries { // ada.png goes with ada.ipynb
+		if id := stem(e.name()); all[i].id == "" && len(under(top, e.path)) == 1 && loose[id] {
+			all[i] = owner{id: id, layout: Files}
+		}
+	}
+	return all, nil
+}
+
+// plainOwner takes the student's id from the first part of a path.
+func plainOwner(e entry, rest []string, nbgrader bool) owner {
+	switch {
+	case len(rest) > 1 && nbgrader:
+		return owner{id: rest[0], layout: NBGrader, rest: rest[1:]}
+	case len(rest) > 1 && isZip(rest[0]):
+		return owner{id: stem(rest[0]), layout: Folders, rest: rest[1:]}
+	case len(rest) > 1:
+		return owner{id: rest[0], layout: Folders, rest: rest[1:]}
+	case len(rest) == 1 && (isNotebook(rest[0]) || e.problem != nil || hasExtension(rest[0], ".zip", ".pdf", ".html", ".docx", ".go", ".rar", ".7z")):
+		return owner{id: fileOwner(rest[0]), layout: Files}
+	}
+	return owner{}
+}
+
+// moodleName has the number of a participant or of a group. Only the worksheet says which. The default group has none.
+var moodleName = regexp.MustCompile(`^(.*?)(?:_(\d+))?_assignsubmission_[a-z]+_?(.*)$`)
 
 func moodleOwner(parts []string) (owner, bool) {
 	for i, part := range parts {
-		if m := moodleName.FindStringSubmatch(part); m != nil {
+		if m := moodleName.FindStringSubmatch(part); m != nil && m[1]+m[2] != "" {
 			rest := parts[i+1:]
 			if m[3] != "" {
 				rest = slices.Concat(m[3:], rest)
 			}
-			return owner{id: m[2], name: m[1], layout: Moodle, rest: rest}, true
+			return owner{id: cmp.Or(m[2], m[1]), name: m[1], layout: Moodle, rest: rest}, true
 		}
 	}
 	return owner{}, false
-}
-
-func canvasOwner(parts []string) (owner, bool) {
-	for i, part := range parts {
-		if i+1 < len(parts) && !isZip(part) {
-			continue // Canvas names files, never folders
-		}
-		o := owner{layout: Canvas}
-		var upload, file string
-		if m := canvasAnon.FindStringSubmatch(part); m != nil {
-			o.late, o.id, upload, file = m[1] != "", m[2], m[3], m[4]
-		} else if m := canvasName.FindStringSubmatch(part); m != nil {
-			o.name, o.late, o.id, upload, file = m[1], m[2] != "", m[3], m[4], m[5]+m[6]
-		} else {
-			continue
-		}
-		o.upload, _ = strconv.ParseInt(upload, 10, 64) // a text entry has none
-		o.rest = slices.Concat([]string{file}, parts[i+1:])
-		return o, true
-	}
-	return owner{}, false
-}
-
-// looksLikeCanvas guards against names such as "ada_2026_1_sheet.ipynb", which
-// fit Canvas's pattern by chance. Most notebooks must fit it, each id must have
-// one name, and one id alone must not be spread over several folders.
-func looksLikeCanvas(entries []entry) bool {
-	names, folders := map[string]string{}, map[string]bool{}
-	fit, all := 0, 0
-	for _, e := range entries {
-		if !isNotebook(e.name()) && !isZip(e.name()) {
-			continue
-		}
-		all++
-		if o, ok := canvasOwner(e.path); ok {
-			if name, seen := names[o.id]; seen && name != o.name {
-				return false
-			}
-			names[o.id] = o.name
-			folders[path.Join(e.path[:len(e.path)-len(o.rest)]...)] = true
-			fit++
-		}
-	}
-	return all == 0 || 2*fit > all && (len(names) > 1 || len(folders) == 1)
 }
 
 // workspaceFolders are those of a student's workspace, which never name a student.
@@ -97,7 +109,7 @@ var workspaceFolders = []string{"exercises", "notebooks", "solutions", "backups"
 
 // unwrap returns the path of the folder that holds the students, below any
 // wrapper folders, and whether it is nbgrader's.
-func unwrap(entries []entry, options Options) (top []string, nbgrader bool) {
+func unwrap(entries []entry, known register) (top []string, nbgrader bool) {
 	for {
 		folders := map[string]bool{}
 		loose := false
@@ -118,7 +130,7 @@ func unwrap(entries []entry, options Options) (top []string, nbgrader bool) {
 		}
 		for folder := range folders {
 			inner := append(slices.Clone(top), folder)
-			if slices.Contains(options.Students, strings.TrimSuffix(folder, ".zip")) || isOneStudent(entries, inner, options.Chapters) {
+			if known.byID[strings.TrimSuffix(folder, ".zip")] != nil || isOneStudent(entries, inner, known) {
 				return top, false
 			}
 			top = inner
@@ -128,17 +140,11 @@ func unwrap(entries []entry, options Options) (top []string, nbgrader bool) {
 
 // isOneStudent reports whether the notebooks in a folder are named for
 // chapters, and so not for students.
-func isOneStudent(entries []entry, folder, chapters []string) bool {
-	isChapter := func(name string) bool {
-		return slices.ContainsFunc(chapters, func(chapter string) bool {
-			rest, ok := strings.CutPrefix(name, chapter)
-			return ok && copySuffix.MatchString(rest)
-		})
-	}
+func isOneStudent(entries []entry, folder []string, known register) bool {
 	found := false
 	for _, e := range entries {
 		if rest := under(folder, e.path); len(rest) > 0 && isNotebook(e.name()) {
-			if !isChapter(stem(e.name())) || len(rest) > 1 && !slices.Contains(workspaceFolders, rest[0]) {
+			if !known.isChapter(stem(e.name())) || len(rest) > 1 && !slices.Contains(workspaceFolders, rest[0]) {
 				return false
 			}
 			found = true
@@ -155,8 +161,14 @@ func under(folder, path []string) []string {
 	return path[len(folder):]
 }
 
-// copySuffix matches what a browser or Jupyter adds to the name of a copy, if anything.
-var copySuffix = regexp.MustCompile(`^( ?\(\d+\)|-Copy\d+|-\d)?$`)
+// copySuffix matches what a browser or Jupyter adds to the name of a copy, and what Crib adds to a fresh one.
+var copySuffix = regexp.MustCompile(`( ?\(\d+\)|-Copy\d+|-\d|\.new)+$`)
+
+// freshCopy matches the name under which an update puts the course's new notebook beside a student's.
+var freshCopy = regexp.MustCompile(`\.new([-_ ]*\(?\d+\)?)*$`)
+
+// fileOwner returns the student for whom a loose file is named.
+func fileOwner(name string) string { return freshCopy.ReplaceAllString(stem(name), "") }
 
 var notebookName = regexp.MustCompile(`(?i)\.ipynb([-_ ]*\(?\d+\)?)?(\.(txt|json|ipynb))?$`)
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -23,16 +24,19 @@ import (
 
 // A Class is everything that was handed in.
 type Class struct {
-	Students []*Student // in order of id
-	Ignored  []string   // the files that belong to no student
-	tree     tree
+	Students  []*Student // in order of id
+	Ignored   []string   // the files that belong to no student
+	Unclaimed []Unclaimed
+	tree      tree
 }
 
-// A Student is one person's work.
+// A Student is the work of one person, or of one group.
 type Student struct {
 	ID     string // the id that the layout gives, or else the folder's or file's name
 	Name   string // if the layout gives one
 	Layout Layout
+	New    bool    // earlier runs found other students, and not this one
+	Stray  bool    // Canvas or Moodle named the class, but not this work
 	Files  []*File // what may be notebooks, oldest first
 	Others []*File // their other files
 }
@@ -45,12 +49,17 @@ type File struct {
 	Late bool // Canvas says so
 	// Spare is true in a workspace's solutions or backups folder.
 	Spare bool
+	// Fresh is true if it is named as the new copy that an update puts beside a student's notebook.
+	Fresh bool
+	// Told is true if the instructor said whose it is.
+	Told bool
+	// Upload is Canvas's number for it, which grows with time, or 0.
+	Upload int64
 	// Doubtful is true if its name does not say that it is a notebook.
 	Doubtful bool
 
-	entry  entry
-	upload int64
-	time   time.Time
+	entry entry
+	time  time.Time
 }
 
 // Open returns the file's contents, or says why they cannot be had.
@@ -67,8 +76,10 @@ func (f *File) Open() (io.ReadCloser, error) {
 // Options says what Open should know beyond the files.
 type Options struct {
 	Chapters []string // the chapters' names, which never name a student
-	Students []string // ids from an earlier run, whose folders are never wrappers
-	Skip     string   // a folder to pass over, such as the marks
+	Known    []Known  // from earlier runs
+	// Told gives students' ids by the path of a file or folder within the class. The path "" is all of it.
+	Told map[string]string
+	Skip string // a folder to pass over, such as the marks
 }
 
 // Open lists the submissions in a folder, a zip or a single notebook.
@@ -104,7 +115,7 @@ func (c *Class) read(name string, options Options) error {
 		err = c.tree.addFolder(root, skip)
 	case !info.Mode().IsRegular():
 		err = errLink
-	case isNotebook(root):
+	case isNotebook(root) || !isZip(root) && len(options.Told) > 0:
 		c.tree.entries = []entry{{path: split(info.Name()), size: info.Size(), open: func() (io.ReadCloser, error) { return os.Open(root) }}}
 	default:
 		var f *os.File
@@ -115,46 +126,47 @@ func (c *Class) read(name string, options Options) error {
 	if err != nil {
 		return err
 	}
-	c.assign(info.Name() == "submitted", options)
+	known := newRegister(options)
+	if err := c.assign(info.Name() == "submitted", known); err != nil {
+		return err
+	}
 	if len(c.Students) == 0 {
 		return errors.New("it holds no notebooks")
 	}
+	c.question(known)
 	return c.applyLimits()
 }
 
 // assign gives each file to its student.
-func (c *Class) assign(inSubmitted bool, options Options) {
+func (c *Class) assign(inSubmitted bool, known register) error {
 	entries := c.tree.entries
-	canvas := looksLikeCanvas(entries)
-	var top []string
-	nbgrader := inSubmitted
-	if !inSubmitted {
-		top, nbgrader = unwrap(entries, options)
+	all, err := owners(entries, inSubmitted, known)
+	if err != nil {
+		return err
 	}
 	stamps := timestamps(entries)
-
 	students := map[string]*Student{}
-	for _, e := range entries {
-		name := path.Join(e.path...)
-		o, named := moodleOwner(e.path)
-		if !named && canvas && !nbgrader {
-			o, named = canvasOwner(e.path)
-		}
-		if !named {
-			o = plainOwner(e, under(top, e.path), nbgrader)
-		}
+	for i, e := range entries {
+		o, name := all[i], path.Join(e.path...)
 		if o.id == "" {
 			c.Ignored = append(c.Ignored, name)
 			continue
 		}
 		s := students[o.id]
 		if s == nil {
-			s = &Student{ID: o.id, Name: o.name, Layout: o.layout}
+			s = &Student{ID: o.id, Layout: o.layout}
 			students[o.id] = s
 		}
-		f := &File{Name: name, Path: cmp.Or(path.Join(o.rest...), e.name()), Size: e.size, Late: o.late, entry: e, upload: o.upload}
+		if s.Name = cmp.Or(s.Name, o.name); o.layout == Told || o.layout.named() && s.Layout != Told {
+			s.Layout = o.layout
+		}
+		f := &File{
+			Name: name, Path: cmp.Or(path.Join(split(path.Join(o.rest...))...), e.name()), Size: e.size,
+			Late: o.late, Told: o.layout == Told, Upload: o.upload, entry: e,
+		}
 		f.time = cmp.Or(stamps[path.Dir(name)], e.modified)
 		f.Spare = slices.Contains(o.rest, "solutions") || slices.Contains(o.rest, "backups")
+		f.Fresh = freshCopy.MatchString(stem(e.name()))
 		f.Doubtful = !isNotebook(e.name()) && e.problem == nil
 		switch {
 		case e.name() == stampFile:
@@ -170,25 +182,19 @@ func (c *Class) assign(inSubmitted bool, options Options) {
 	for _, id := range slices.SortedFunc(maps.Keys(students), compare) {
 		s := students[id]
 		slices.SortStableFunc(s.Files, func(a, b *File) int {
-			return cmp.Or(cmp.Compare(a.upload, b.upload), a.time.Compare(b.time), compare(stem(a.Name), stem(b.Name)))
+			return cmp.Or(cmp.Compare(a.turn(), b.turn()), a.time.Compare(b.time), compare(stem(a.Name), stem(b.Name)))
 		})
 		c.Students = append(c.Students, s)
 	}
+	return nil
 }
 
-// plainOwner takes the student's id from the first part of a path.
-func plainOwner(e entry, rest []string, nbgrader bool) owner {
-	switch {
-	case len(rest) > 1 && nbgrader:
-		return owner{id: rest[0], layout: NBGrader, rest: rest[1:]}
-	case len(rest) > 1 && isZip(rest[0]):
-		return owner{id: stem(rest[0]), layout: Folders, rest: rest[1:]}
-	case len(rest) > 1:
-		return owner{id: rest[0], layout: Folders, rest: rest[1:]}
-	case len(rest) == 1 && (isNotebook(rest[0]) || e.problem != nil || hasExtension(rest[0], ".zip", ".pdf", ".html", ".docx", ".go", ".rar", ".7z")):
-		return owner{id: stem(rest[0]), layout: Files}
+// turn orders a student's files by upload, with those that the instructor has added last.
+func (f *File) turn() int64 {
+	if f.Told {
+		return math.MaxInt64
 	}
-	return owner{}
+	return f.Upload
 }
 
 const stampFile = "timestamp.txt"

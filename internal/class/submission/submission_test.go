@@ -61,9 +61,9 @@ func asZip(t *testing.T, files ...file) string {
 }
 
 // describe gives each student as "layout id: files", with the cause after a file that cannot be opened.
-func describe(t *testing.T, name string) string {
+func describe(t *testing.T, name string, known ...submission.Known) string {
 	t.Helper()
-	class, err := submission.Open(name, submission.Options{Chapters: []string{chapter}, Students: []string{"known"}})
+	class, err := submission.Open(name, submission.Options{Chapters: []string{chapter}, Known: known})
 	if err != nil {
 		return err.Error()
 	}
@@ -103,10 +103,9 @@ func TestLayouts(t *testing.T) {
 		"folder ada: ps1.ipynb ps1 (2).ipynb ps1 (10).ipynb | folder bo: X.IPYNB | folder cy:": named(
 			"ada/ps1 (10).ipynb", "ada/ps1.ipynb", "ada/ps1 (2).ipynb", "ada/.ipynb_checkpoints/ps1-checkpoint.ipynb",
 			"bo/deep/er/X.IPYNB", "cy/x.pdf", ".DS_Store", "__MACOSX/ada/._ps1.ipynb", "ada/Thumbs.db"),
-		"file ada: ada.ipynb | file bo.b: bo.b.ipynb.txt | file cy:":                named("ada.ipynb", "bo.b.ipynb.txt", "cy.pdf", "README.md"),
-		"file a_2026_1_ps: a_2026_1_ps.ipynb | file b_2026_1_ps: b_2026_1_ps.ipynb": named("a_2026_1_ps.ipynb", "b_2026_1_ps.ipynb"),
-		"folder a: ps_1_2_final.ipynb | folder b: ps_1_2_final.ipynb":               named("a/ps_1_2_final.ipynb", "b/ps_1_2_final.ipynb"),
-		"folder known: ps1.ipynb":                                                          named("known/ps1.ipynb"),
+		"file ada: ada.ipynb | file bo.b: bo.b.ipynb.txt | file cy:":                       named("ada.ipynb", "bo.b.ipynb.txt", "cy.pdf", "README.md"),
+		"file a_2026_1_ps: a_2026_1_ps.ipynb | file b_2026_1_ps: b_2026_1_ps.ipynb":        named("a_2026_1_ps.ipynb", "b_2026_1_ps.ipynb"),
+		"folder a: ps_1_2_final.ipynb | folder b: ps_1_2_final.ipynb":                      named("a/ps_1_2_final.ipynb", "b/ps_1_2_final.ipynb"),
 		"folder solo: " + chapter + ".ipynb":                                               named("solo/exercises/" + chapter + ".ipynb"),
 		"folder ada: x.ipynb | folder bo: y.ipynb":                                         {{"ada.zip", zipped(named("x.ipynb")...)}, {"bo/y.ipynb", "{}"}},
 		"file ada: ada.ipynb | file bo: bo.ipynb":                                          {{"download.zip", zipped(named("ada.ipynb", "bo.ipynb")...)}},
