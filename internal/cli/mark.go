@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +23,6 @@ import (
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/student/workspace"
-	"github.com/cribbook/crib/internal/terminal"
 )
 
 // markerMemory is where the garbage collector starts to work harder.
@@ -30,6 +30,7 @@ const markerMemory = 300 << 20
 
 type markFlags struct {
 	out, chapter string
+	students     []string
 	jobs         int
 	unconfined   bool
 }
@@ -42,7 +43,7 @@ func markCommand(files fs.FS) *cobra.Command {
 		Long: "Mark reads a folder or zip of notebooks, as Canvas, Moodle or nbgrader lays it out, or with a folder or a\n" +
 			"notebook for each student. It checks each code answer in confinement, and writes marks.csv and a feedback\n" +
 			"page for each student. Run it again after an interruption or with late work: it marks only what is new.",
-		Example: "  crib mark submissions.zip --out marks",
+		Example: "  crib mark submissions.zip --out marks\n  crib mark emailed.ipynb --student 1007 --out marks",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || flags.out == "" {
 				return errors.New(`name the submissions and a folder for the marks, as in "crib mark submissions.zip --out marks"`)
@@ -56,6 +57,7 @@ func markCommand(files fs.FS) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&flags.out, "out", "", "the folder for the marks")
 	cmd.Flags().StringVar(&flags.chapter, "chapter", "", "mark this chapter alone")
+	cmd.Flags().StringArrayVar(&flags.students, "student", nil, "whose work it is: ID for all of SUBMISSIONS, or FILE=ID for a file or folder in it")
 	cmd.Flags().IntVar(&flags.jobs, "jobs", runtime.GOMAXPROCS(0), "how many notebooks to mark at once")
 	cmd.Flags().BoolVar(&flags.unconfined, "unconfined", false, "let students' code do whatever you can: only for a class that you trust")
 	return cmd
@@ -83,14 +85,17 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 			return err
 		}
 	}
-	if marker.Release, err = workspace.Release(files); err != nil {
+	if marker.Release, err = markerBuild(files); err != nil {
 		return err
 	}
-	class, err := openClass(submissions, flags.out, c)
+	class, err := openClass(submissions, flags, c)
 	if err != nil {
 		return err
 	}
 	defer class.Close()
+	if len(class.Students) == 0 {
+		return unclaimedError(class.Unclaimed)
+	}
 	if marker.Book, err = gradebook.Create(flags.out, c); err != nil {
 		return err
 	}
@@ -111,26 +116,24 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 		return err
 	}
 
-	fmt.Fprintf(out, "Checked %s in %.0f s; %d unchanged.\n", counted(outcome.Checked, "notebook"), time.Since(began).Seconds(), outcome.Unchanged)
-	if ignored := class.Ignored; len(ignored) > 0 {
-		fmt.Fprintf(out, "Files of no student, passed over (%d): %s\n", len(ignored), terminal.Short(strings.Join(ignored, ", "), 300))
-	}
-	waiting, err := mark.Summarise(out, marker.Book)
+	printRun(out, class, outcome, time.Since(began))
+	summary, err := mark.Summarise(marker.Book)
 	if err != nil {
 		return err
 	}
+	printSummary(out, summary)
 	fmt.Fprintf(out, "\nThe marks are in %s, and the feedback in %s.\n",
 		filepath.Join(flags.out, gradebook.TableFile), filepath.Join(flags.out, gradebook.FeedbackDir))
 	if outcome.EditedTable != "" {
 		fmt.Fprintf(out, "%s had been edited by hand. That version is kept as %s.\n", gradebook.TableFile, outcome.EditedTable)
 	}
-	if waiting > 0 {
-		fmt.Fprintf(out, "Written answers wait in %s. Next: crib review %s\n", counted(waiting, "notebook"), shellWord(flags.out))
+	if summary.Waiting > 0 {
+		fmt.Fprintf(out, "Written answers wait in %s. Next: crib review %s\n", counted(summary.Waiting, "notebook"), shellWord(flags.out))
 	}
 	if len(outcome.Failures) > 0 {
-		return fmt.Errorf("these students were not marked, through a fault of this machine; mend it and run the command again:\n%w", errors.Join(outcome.Failures...))
+		err = fmt.Errorf("these students were not marked in full, through a fault of this machine; mend it and run the command again:\n%w", errors.Join(outcome.Failures...))
 	}
-	return nil
+	return errors.Join(err, unclaimedError(class.Unclaimed))
 }
 
 func counted(n int, noun string) string {
@@ -140,19 +143,48 @@ func counted(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func openClass(submissions, out string, c *course.Course) (*submission.Class, error) {
-	options := submission.Options{Skip: out}
+// markerBuild names this program and its course, so that a change to either has every answer checked again.
+func markerBuild(files fs.FS) (string, error) {
+	release, err := workspace.Release(files)
+	if err != nil {
+		return "", err
+	}
+	name, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	program, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer program.Close()
+	h := sha256.New()
+	_, err = io.Copy(h, program)
+	return fmt.Sprintf("%s %.8x", release, h.Sum(nil)), err
+}
+
+func openClass(submissions string, flags markFlags, c *course.Course) (*submission.Class, error) {
+	options := submission.Options{Skip: flags.out, Told: map[string]string{}}
+	for _, told := range flags.students {
+		at := strings.LastIndex(told, "=")
+		name, id := told[:max(at, 0)], strings.TrimSpace(told[at+1:])
+		if inside, err := filepath.Rel(submissions, name); err == nil && name != "" && filepath.IsLocal(inside) {
+			name = strings.TrimSuffix(inside, ".") // as the shell completes it
+		}
+		if other, twice := options.Told[name]; id == "" || twice && other != id {
+			return nil, errors.New("--student takes one ID for all of SUBMISSIONS, or FILE=ID for each file or folder in it")
+		}
+		options.Told[name] = id
+	}
 	for _, ch := range c.Chapters {
 		options.Chapters = append(options.Chapters, ch.Name)
 	}
-	if book, err := gradebook.Open(out, c); err == nil { // otherwise this is the first run
+	if book, err := gradebook.Open(flags.out, c); err == nil { // otherwise this is the first run, or Create will say why not
 		rows, err := book.Rows()
 		if err != nil {
 			return nil, err
 		}
-		for _, row := range rows {
-			options.Students = append(options.Students, row.Student)
-		}
+		options.Known = mark.Known(rows)
 	}
 	return submission.Open(submissions, options)
 }

@@ -19,12 +19,23 @@ type Key struct {
 	Chapter string `json:"chapter"` // empty for an unreadable file whose chapter is not known
 }
 
+// An Origin says where an entry came from. Format 1 has none.
+type Origin struct {
+	Sum    string `json:"sum,omitempty"`    // of the file's bytes
+	Upload int64  `json:"upload,omitempty"` // Canvas's number for the file
+	Told   bool   `json:"told,omitempty"`   // the instructor said whose it is
+	// Displaced has the sums of the files in whose place the instructor put this one, or for format 1 their names.
+	Displaced []string `json:"displaced,omitempty"`
+	Marker    string   `json:"marker,omitempty"` // the build of Crib that checked it
+}
+
 // An Entry is what the marker found in one submission.
 type Entry struct {
 	Key
 	Name   string `json:"name,omitempty"` // the student's name, where the layout gives one beside the id
 	File   string `json:"file"`           // within the submissions
-	Digest string `json:"digest"`         // the marker's own record of what it marked
+	Digest string `json:"digest"`         // of the cells that were marked
+	Origin
 	// Unreadable is the cause, if the file could not be marked.
 	Unreadable string `json:"unreadable,omitempty"`
 	Flags      []Flag `json:"flags,omitempty"`
@@ -76,8 +87,5 @@ func (b *Book) Entry(k Key) (*Entry, error) {
 // Remove drops an entry, such as that of an unreadable file that has been
 // replaced. The instructor's marks for it stay.
 func (b *Book) Remove(k Key) error {
-	if err := os.Remove(b.path(checkedDir, k)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return ignoreAbsent(os.Remove(b.path(checkedDir, k)))
 }

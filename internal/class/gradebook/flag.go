@@ -18,15 +18,17 @@ type FlagKind string
 
 // The kinds that are stored with an entry.
 const (
-	Noted     FlagKind = "noted"     // in format 1, which gave flags no kind
-	Checking  FlagKind = "checking"  // how a code answer was found, or how it failed
-	Placed    FlagKind = "placed"    // how a written answer was found
-	Elsewhere FlagKind = "elsewhere" // writing may be somewhere that the answer does not show
-	Copied    FlagKind = "copied"    // the course's own solution
-	Attempts  FlagKind = "attempts"  // one file of several counts
-	Damaged   FlagKind = "damaged"   // another file could not be read
-	Replaced  FlagKind = "replaced"  // an earlier run marked different answers
-	Late      FlagKind = "late"
+	Noted      FlagKind = "noted"       // in format 1, which gave flags no kind
+	Checking   FlagKind = "checking"    // how a code answer was found, or how it failed
+	Placed     FlagKind = "placed"      // how a written answer was found
+	Elsewhere  FlagKind = "elsewhere"   // writing may be somewhere that the answer does not show
+	Copied     FlagKind = "copied"      // the course's own solution
+	Attempts   FlagKind = "attempts"    // one file of several counts
+	Damaged    FlagKind = "damaged"     // another file could not be read
+	Replaced   FlagKind = "replaced"    // an earlier run marked different answers
+	PassedOver FlagKind = "passed over" // a later run's file did not replace this one
+	Unowned    FlagKind = "unowned"     // the file's name may not say whose it is
+	Late       FlagKind = "late"
 )
 
 // The kinds that a row adds, from the state of its marks.

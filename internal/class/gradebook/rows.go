@@ -27,6 +27,7 @@ const (
 // A Row sums up one entry. A mark that is not known is nil, never 0.
 type Row struct {
 	Key
+	Origin
 	Name, File           string
 	Status               Status
 	Cause                string // why it is unreadable
@@ -72,7 +73,7 @@ func (b *Book) Chapter(name string) *course.Chapter {
 }
 
 func (b *Book) row(e *Entry, marks map[string]Mark) (Row, error) {
-	r := Row{Key: e.Key, Name: e.Name, File: e.File, Status: Unreadable, Cause: e.Unreadable, Flags: slices.Concat(e.Flags, e.CodeFlags)}
+	r := Row{Key: e.Key, Origin: e.Origin, Name: e.Name, File: e.File, Status: Unreadable, Cause: e.Unreadable, Flags: slices.Concat(e.Flags, e.CodeFlags)}
 	chapter := b.Chapter(e.Chapter)
 	if chapter == nil && (e.Chapter != "" || e.Unreadable == "") {
 		return r, fmt.Errorf("%s holds marks for the chapter %q, which this crib does not have: use the crib that marked it", b.Dir, e.Chapter)

@@ -12,28 +12,34 @@ import (
 	"github.com/cribbook/crib/pkg/check"
 )
 
-// Results is Gradescope's results.json. Its texts are plain, which is the default there.
+// plainText has Gradescope show a text as it is. A student's code and messages must not be read as HTML.
+const plainText = "text"
+
+// Results is Gradescope's results.json.
 type Results struct {
-	Score  int    `json:"score"`
-	Output string `json:"output"`
-	Tests  []Test `json:"tests,omitempty"`
+	Score        int    `json:"score"`
+	Output       string `json:"output"`
+	OutputFormat string `json:"output_format"`
+	Tests        []Test `json:"tests,omitempty"`
 }
 
 // A Test is the result for one exercise.
 type Test struct {
-	Name       string `json:"name"`
-	Score      int    `json:"score"`
-	MaxScore   int    `json:"max_score"`
-	Status     string `json:"status"`
-	Output     string `json:"output"`
-	Visibility string `json:"visibility"`
+	Name         string `json:"name"`
+	Score        int    `json:"score"`
+	MaxScore     int    `json:"max_score"`
+	Status       string `json:"status"`
+	Output       string `json:"output"`
+	OutputFormat string `json:"output_format"`
+	NameFormat   string `json:"name_format"`
+	Visibility   string `json:"visibility"`
 }
 
 // Mark checks the one student's work that is in dir. An error is never the student's fault.
 func Mark(ctx context.Context, g *answer.Grader, c *course.Course, ch *course.Chapter, dir string, seed uint64) (*Results, error) {
 	// Gradescope has no blank mark, so the student is told at once instead.
 	refuse := func(cause error) (*Results, error) {
-		return &Results{Output: fmt.Sprintf("Nothing was marked: %v.\nUpload your %s again.", cause, course.Sheet.Path(ch.Name))}, nil
+		return &Results{OutputFormat: plainText, Output: fmt.Sprintf("Nothing was marked: %v.\nUpload your %s again.", cause, course.Sheet.Path(ch.Name))}, nil
 	}
 	found, err := submission.Open(dir, submission.Options{})
 	if err != nil {
@@ -56,9 +62,9 @@ func Mark(ctx context.Context, g *answer.Grader, c *course.Course, ch *course.Ch
 	for _, id := range report.Copied {
 		lines = append(lines, id+": this is the published solution, verbatim")
 	}
-	results := &Results{Output: strings.Join(lines, "\n")}
+	results := &Results{OutputFormat: plainText, Output: strings.Join(lines, "\n")}
 	for i, r := range report.Results {
-		t := Test{Name: ch.Exercises[i].Title, Status: "failed", Output: describe(r), Visibility: "visible"}
+		t := Test{Name: ch.Exercises[i].Title, Status: "failed", Output: describe(r), OutputFormat: plainText, NameFormat: plainText, Visibility: "visible"}
 		if t.Score, t.MaxScore = r.Marks(); r.Status == check.Passed {
 			t.Status = "passed"
 		}

@@ -24,11 +24,15 @@ type attempt struct {
 	cause    string             // why it is unreadable
 	flags    []gradebook.Flag
 	source   *submission.File   // that the notebook was read from
-	others   []*submission.File // the student's files that are neither exercises nor lessons
+	others   []*submission.File // the student's files that are neither readable exercises nor lessons
 
-	rank     int // of two attempts, the later counts unless its rank is lower
-	late     bool
-	handedIn int // how many files were attempts at this chapter
+	own                  bool // it is neither the course's solutions nor a spare copy
+	secondary            bool // it is a fresh copy, or pasted into another chapter's notebook
+	solutions, untouched bool
+	answers              int      // how many are begun
+	fullest              *attempt // of the others, that with the most answers
+	late                 bool
+	handedIn             int // how many files were attempts at this chapter
 }
 
 func (a *attempt) flag(kind gradebook.FlagKind, format string, args ...any) {
@@ -46,17 +50,15 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 		return slices.IndexFunc(chosen, func(a *attempt) bool { return a.chapter == ch })
 	}
 	for _, f := range s.Files {
-		a, err := read(c, f)
+		found, err := read(c, f)
 		switch {
 		case err == nil:
-			if i := find(a.chapter); i < 0 {
-				chosen = append(chosen, a)
-			} else {
-				if a.rank < chosen[i].rank {
-					a, chosen[i] = chosen[i], a
+			for _, a := range found {
+				if i := find(a.chapter); i < 0 {
+					chosen = append(chosen, a)
+				} else {
+					chosen[i] = better(chosen[i], a)
 				}
-				a.handedIn += chosen[i].handedIn
-				chosen[i] = a
 			}
 		case f.Doubtful || errors.Is(err, answer.ErrLesson) || errors.Is(err, answer.ErrForeign):
 			strangers = append(strangers, fmt.Sprintf("%s: %v", path.Base(f.Name), err))
@@ -64,12 +66,16 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 				others = append(others, f)
 			}
 		default:
-			damaged = append(damaged, &attempt{chapter: guessChapter(c, f), file: f.Name, cause: err.Error(), late: f.Late})
+			damaged = append(damaged, &attempt{chapter: guessChapter(c, f), file: f.Name, source: f, cause: err.Error(), late: f.Late})
+			others = append(others, f)
 		}
 	}
 	for _, a := range chosen {
 		if a.handedIn > 1 {
 			a.flag(gradebook.Attempts, "%d attempts, and %s counts", a.handedIn, a.file)
+		}
+		if other := a.fullest; other != nil && other.answers > a.answers {
+			a.flag(gradebook.Attempts, "it has %d answers, but %s has %d", a.answers, other.file, other.answers)
 		}
 	}
 
@@ -103,6 +109,9 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 		if a.others = others; a.late {
 			a.flag(gradebook.Late, "late")
 		}
+		if s.Stray {
+			a.flag(gradebook.Unowned, "it is not named as the others are: say whose it is with --student")
+		}
 	}
 	return chosen
 }
@@ -114,7 +123,23 @@ func truth(b bool) int {
 	return 0
 }
 
-func read(c *course.Course, f *submission.File) (*attempt, error) {
+// better returns the attempt that counts, and tells it of the other.
+func better(earlier, later *attempt) *attempt {
+	winner, loser := earlier, later
+	if later.beats(earlier) {
+		winner, loser = later, earlier
+	}
+	winner.handedIn += loser.handedIn
+	for _, a := range []*attempt{loser, loser.fullest} {
+		if a != nil && !a.solutions && (winner.fullest == nil || a.answers > winner.fullest.answers) {
+			winner.fullest = &attempt{file: a.file, answers: a.answers}
+		}
+	}
+	return winner
+}
+
+// read returns an attempt for each chapter in a file.
+func read(c *course.Course, f *submission.File) ([]*attempt, error) {
 	r, err := f.Open()
 	if err != nil {
 		return nil, err
@@ -128,26 +153,25 @@ func read(c *course.Course, f *submission.File) (*attempt, error) {
 	if _, err := io.Copy(io.Discard, r); err != nil {
 		return nil, err
 	}
-	ch, err := answer.Recognise(c, nb)
+	chapters, err := answer.Chapters(c, nb)
 	if err != nil {
 		return nil, err
 	}
-	a := &attempt{chapter: ch, file: f.Name, notebook: nb, source: f, late: f.Late, handedIn: 1}
-	solutions := nb.Metadata.Crib != nil && nb.Metadata.Crib.Kind == string(course.Solution)
-	a.rank = 2*truth(!f.Spare && !solutions) + truth(!untouched(ch, nb))
-	if solutions {
-		a.flag(gradebook.Copied, "this is the course's own notebook of solutions")
+	var attempts []*attempt
+	for i, ch := range chapters {
+		a := &attempt{chapter: ch, file: f.Name, notebook: nb, source: f, late: f.Late, handedIn: 1}
+		a.solutions = nb.Metadata.Crib != nil && nb.Metadata.Crib.Kind == string(course.Solution)
+		a.own, a.secondary = !f.Spare && !a.solutions, f.Fresh || i > 0
+		a.answers, a.untouched = answersIn(ch, nb), untouched(ch, nb)
+		if a.solutions {
+			a.flag(gradebook.Copied, "this is the course's own notebook of solutions")
+		}
+		if len(chapters) > 1 {
+			a.flag(gradebook.Attempts, "it holds %d chapters, and each is marked", len(chapters))
+		}
+		attempts = append(attempts, a)
 	}
-	return a, nil
-}
-
-// untouched reports whether nb holds nothing but what the course handed out.
-func untouched(ch *course.Chapter, nb *notebook.Notebook) bool {
-	ours := map[string]bool{"": true}
-	for _, c := range ch.Notebook(course.Sheet).Cells {
-		ours[strings.TrimSpace(string(c.Source))] = true
-	}
-	return !slices.ContainsFunc(nb.Cells, func(c notebook.Cell) bool { return !ours[strings.TrimSpace(string(c.Source))] })
+	return attempts, nil
 }
 
 // guessChapter returns the chapter that an unreadable file mentions most, or nil.

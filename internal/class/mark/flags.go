@@ -11,9 +11,11 @@ import (
 func codeFlags(report *answer.Report) []gradebook.Flag {
 	var flags []gradebook.Flag
 	for _, f := range report.Flags {
-		if f.Exercise == "" {
+		switch {
+		case f.Kind == answer.Interrupted: // the row says so
+		case f.Exercise == "":
 			flags = append(flags, gradebook.Flag{Kind: gradebook.Elsewhere, Text: f.What()})
-		} else {
+		default:
 			flags = append(flags, gradebook.Flag{Kind: gradebook.Checking, Answers: []string{f.Exercise}, Text: f.What()})
 		}
 	}

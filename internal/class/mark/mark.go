@@ -5,6 +5,7 @@ package mark
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,13 +18,19 @@ import (
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/notebook"
 )
+
+// A Checker checks a notebook's code, as [answer.Grader] does.
+type Checker interface {
+	Check(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook, seed uint64) (*answer.Report, error)
+}
 
 // A Marker marks submissions into one gradebook.
 type Marker struct {
 	Book    *gradebook.Book
-	Grader  *answer.Grader
-	Release string          // names the checks; under another release, everything is checked again
+	Grader  Checker
+	Release string          // names the checks and the program; under another, everything is checked again
 	Only    *course.Chapter // if set, other chapters are passed over
 	Jobs    int             // students at once
 	// Progress, if set, is told how many students are done. Calls do not overlap.
@@ -35,6 +42,10 @@ type Outcome struct {
 	Checked, Unchanged int // notebooks
 	// Failures says who could not be marked through no fault of their own. Another run tries them again.
 	Failures []error
+	// Moved lists the files that an earlier run gave to someone else.
+	Moved []Move
+	// Stale counts the notebooks that another build of Crib checked, and that were not in this run.
+	Stale int
 	// EditedTable names the file to which marks.csv was moved, if someone had edited it.
 	EditedTable string
 }
@@ -60,6 +71,9 @@ type run struct {
 // feedback. If ctx ends, the work that is finished is kept for the next run.
 func (m *Marker) Mark(ctx context.Context, class *submission.Class) (*Outcome, error) {
 	r := &run{Marker: m, memory: semaphore.NewWeighted(inMemory), unplaced: map[*submission.Student]*attempt{}}
+	if err := r.rehome(class); err != nil {
+		return nil, err
+	}
 	group, working := errgroup.WithContext(ctx)
 	group.SetLimit(max(m.Jobs, 1))
 	for _, s := range class.Students {
@@ -71,7 +85,13 @@ func (m *Marker) Mark(ctx context.Context, class *submission.Class) (*Outcome, e
 	if err := r.place(); err != nil {
 		return nil, err
 	}
-	var err error
+	rows, err := m.Book.Rows()
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		r.outcome.Stale += truth(row.Status != gradebook.Unreadable && row.Marker != m.Release)
+	}
 	r.outcome.EditedTable, err = m.Book.Publish()
 	return &r.outcome, err
 }
@@ -120,16 +140,17 @@ func (r *run) student(ctx context.Context, s *submission.Student) error {
 			attempts = []*attempt{{cause: "only other chapters were handed in"}}
 		}
 	}
+	var failures []error
 	for _, a := range attempts {
 		if a.chapter = cmp.Or(a.chapter, r.Only); a.chapter == nil {
 			r.mu.Lock()
 			r.unplaced[s] = a
 			r.mu.Unlock()
-		} else if err := r.store(ctx, s, a); err != nil {
-			return err
+		} else {
+			failures = append(failures, r.store(ctx, s, a))
 		}
 	}
-	return nil
+	return errors.Join(failures...)
 }
 
 // place stores the files of no known chapter. If the class did one chapter, it is that one.

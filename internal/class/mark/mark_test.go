@@ -36,11 +36,12 @@ type desk struct {
 	t     *testing.T
 	inbox string
 	clock time.Time
+	told  map[string]string
 }
 
 func newDesk(t *testing.T) *desk {
 	book := must(gradebook.Create(t.TempDir(), theCourse()))
-	return &desk{Marker{Book: book, Grader: theGrader(), Jobs: 2}, t, t.TempDir(), time.Unix(1e9, 0)}
+	return &desk{Marker{Book: book, Grader: theGrader(), Jobs: 2}, t, t.TempDir(), time.Unix(1e9, 0), nil}
 }
 
 // hand puts in a file that is later than those before.
@@ -52,7 +53,7 @@ func (d *desk) hand(name string, data []byte) {
 func (p *paper) data() []byte { return must(p.Bytes()) }
 
 func (d *desk) markUntil(ctx context.Context) (*Outcome, error) {
-	class := must(submission.Open(d.inbox, submission.Options{Chapters: []string{first}}))
+	class := must(submission.Open(d.inbox, submission.Options{Chapters: []string{first}, Known: Known(must(d.Book.Rows())), Told: d.told}))
 	defer class.Close()
 	return d.Mark(ctx, class)
 }
@@ -225,13 +226,16 @@ func TestSampleClass(t *testing.T) {
 	}
 	d.inbox = filepath.Join(dir, sample.ZipName)
 	d.mark()
-	var summary strings.Builder
-	if waiting := must(Summarise(&summary, d.Book)); waiting != 11 {
-		t.Errorf("%d wait", waiting)
+	summary := must(Summarise(d.Book))
+	if summary.Waiting != 11 || len(summary.Looks) != 3 || summary.Rows != 12 || summary.Chapters[0].Marked != 11 || len(summary.Chapters[0].Mistakes) == 0 {
+		t.Fatalf("got %+v", summary)
 	}
-	for _, words := range []string{"Need a look: 3 of 12", "1007 student-007  " + first + " UNREADABLE", "does not compile", "repeated", "11 marked", "Commonest mistakes"} {
-		if !strings.Contains(summary.String(), words) {
-			t.Errorf("the summary lacks %q:\n%s", words, &summary)
+	if cut := summary.Looks[0]; cut.Student != "1007" || cut.Chapter != first || cut.Status != gradebook.Unreadable {
+		t.Errorf("got %+v", cut)
+	}
+	for i, words := range []string{"does not compile", "repeated"} {
+		if got := strings.Join(summary.Looks[i+1].Notes(), "; "); !strings.Contains(got, words) {
+			t.Errorf("got %q, want %q", got, words)
 		}
 	}
 	seen := map[string]bool{}

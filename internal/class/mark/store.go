@@ -1,69 +1,116 @@
 package mark
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/pkg/check"
 )
 
-// store brings the gradebook's entry for an attempt up to date.
+// store brings the gradebook's entry for an attempt up to date. If the
+// machine fails, it stores what is known, with no mark for the rest.
 func (r *run) store(ctx context.Context, s *submission.Student, a *attempt) error {
-	e := &gradebook.Entry{
-		Key: gradebook.Key{Student: s.ID}, Name: s.Name, File: a.file, Unreadable: a.cause, Answers: map[string]gradebook.Answer{},
-	}
+	key := gradebook.Key{Student: s.ID}
 	if a.chapter != nil {
-		e.Chapter = a.chapter.Name
-		// An earlier run may not have been able to tell the chapter.
-		if err := r.Book.Remove(gradebook.Key{Student: s.ID}); err != nil {
-			return err
-		}
+		key.Chapter = a.chapter.Name
 	}
-	old, err := r.Book.Entry(e.Key)
+	old, err := r.Book.Entry(key)
 	if err != nil {
 		return err
 	}
 	if old != nil && old.Unreadable != "" {
 		old = nil
 	}
+	e := &gradebook.Entry{
+		Key: key, Name: s.Name, File: a.file, Origin: r.origin(a, old), Unreadable: a.cause,
+		Flags: slices.Clone(a.flags), Answers: map[string]gradebook.Answer{},
+	}
+	var failure error
 	switch {
+	case old != nil && a.notebook == nil:
+		return r.keep(old, a, gradebook.Damaged, "another submission is unreadable: "+a.cause)
+	case old != nil && isEarlier(e, old):
+		return r.keep(old, a, gradebook.PassedOver, a.file+" does not replace it, being the earlier")
 	case a.notebook != nil:
-		if err := r.checkCode(ctx, a, e, old); err != nil {
-			return err
+		if failure = r.checkCode(ctx, a, e, old); ctx.Err() != nil {
+			return ctx.Err()
 		}
-		e.Flags = slices.Clone(a.flags)
-	case old != nil:
-		e = old
-		e.Flags = append(e.Flags, gradebook.Flag{Kind: gradebook.Damaged, Text: "another submission is unreadable: " + a.cause})
-	default:
-		e.Flags = slices.Clone(a.flags)
 	}
 	if err := r.collect(a, e); err != nil {
 		return err
 	}
-	if old != nil && old != e {
+	if old != nil {
+		if has, had := attempted(e), attempted(old); old.Digest != e.Digest && !e.Told && has < had && (has == 0 || a.secondary && old.File != e.File) {
+			return r.keep(old, a, gradebook.PassedOver, fmt.Sprintf("%s does not replace it, having %d answers to its %d", a.file, has, had))
+		}
 		e.Flags = append(e.Flags, replacement(old, e)...)
 	}
 	e.Flags = distinct(e.Flags)
-	return r.Book.Put(e)
+	if err := r.Book.Put(e); err != nil || key.Chapter == "" {
+		return err
+	}
+	// An earlier run may not have been able to tell the chapter.
+	return cmp.Or(failure, r.Book.Remove(gradebook.Key{Student: s.ID}))
+}
+
+// isEarlier reports whether e is known to have come before old, as when the first download is marked again after late work.
+func isEarlier(e, old *gradebook.Entry) bool {
+	if e.Told {
+		return false
+	}
+	return slices.Contains(old.Displaced, e.Sum) || e.Upload > 0 && (e.Upload < old.Upload || slices.Contains(old.Displaced, e.File))
+}
+
+// keep lets an earlier entry stand, with a flag and any other files that came with the attempt.
+func (r *run) keep(old *gradebook.Entry, a *attempt, kind gradebook.FlagKind, why string) error {
+	old.Flags = append(old.Flags, gradebook.Flag{Kind: kind, Text: why})
+	if err := r.collect(&attempt{chapter: a.chapter, others: a.others}, old); err != nil {
+		return err
+	}
+	old.Flags = distinct(old.Flags)
+	return r.Book.Put(old)
+}
+
+func (r *run) origin(a *attempt, old *gradebook.Entry) gradebook.Origin {
+	if a.source == nil {
+		return gradebook.Origin{}
+	}
+	o := gradebook.Origin{Sum: a.source.Sum(), Upload: a.source.Upload, Told: a.source.Told, Marker: r.Release}
+	if old != nil && o.Told {
+		o.Displaced = slices.DeleteFunc(append(slices.Clone(old.Displaced), cmp.Or(old.Sum, old.File)), func(sum string) bool { return sum == o.Sum })
+	}
+	return o
+}
+
+func attempted(e *gradebook.Entry) (answers int) {
+	for _, a := range e.Answers {
+		answers += truth(strings.TrimSpace(a.Text) != "")
+	}
+	return answers
 }
 
 // replacement tells the instructor of any change, since nothing says which of two downloads is the newer.
 func replacement(old, e *gradebook.Entry) []gradebook.Flag {
-	if maps.EqualFunc(old.Answers, e.Answers, func(a, b gradebook.Answer) bool { return a.Digest() == b.Digest() }) {
+	if old.Digest == e.Digest || maps.EqualFunc(old.Answers, e.Answers, func(a, b gradebook.Answer) bool { return a.Digest() == b.Digest() }) {
 		return slices.DeleteFunc(slices.Clone(old.Flags), func(f gradebook.Flag) bool { return f.Kind != gradebook.Replaced })
 	}
 	return []gradebook.Flag{{Kind: gradebook.Replaced, Text: "replaces " + old.File}}
 }
 
 // checkCode fills in the entry's results and code answers. It takes those of old, if they still hold.
+// With an error, the entry lists the exercises that were not checked.
 func (r *run) checkCode(ctx context.Context, a *attempt, e, old *gradebook.Entry) error {
-	if e.Digest = r.digest(a); old != nil && old.Digest == e.Digest && len(old.Unchecked) == 0 {
+	if e.Digest = digest(a.notebook); old != nil && old.Digest == e.Digest && old.Marker == e.Marker && len(old.Unchecked) == 0 {
 		e.Code, e.CodeFlags = old.Code, old.CodeFlags
 		for _, result := range old.Code {
 			if code, ok := old.Answers[result.ID]; ok {
@@ -74,15 +121,22 @@ func (r *run) checkCode(ctx context.Context, a *attempt, e, old *gradebook.Entry
 		return nil
 	}
 	report, err := r.Grader.Check(ctx, a.chapter, a.notebook, r.Book.Seed)
-	if err != nil {
-		return err
+	if unsettled, ok := errors.AsType[*answer.Unsettled](err); ok {
+		report, e.Unchecked = unsettled.Report, unsettled.Exercises
+	} else if err != nil {
+		report = new(answer.Report)
+		for _, x := range a.chapter.Exercises {
+			report.Results, e.Unchecked = append(report.Results, x.Unchecked(check.Failed, "")), append(e.Unchecked, x.ID)
+		}
 	}
 	e.Code, e.CodeFlags = report.Results, codeFlags(report)
 	for id, code := range report.Code {
 		e.Answers[id] = gradebook.Answer{Text: code}
 	}
-	r.count(&r.outcome.Checked)
-	return nil
+	if err == nil {
+		r.count(&r.outcome.Checked)
+	}
+	return err
 }
 
 func (r *run) count(n *int) {
@@ -91,11 +145,10 @@ func (r *run) count(n *int) {
 	*n++
 }
 
-// digest identifies all that the code's results depend on. Outputs are no part of that.
-func (r *run) digest(a *attempt) string {
+// digest identifies what a student typed or pasted. Outputs are no part of that.
+func digest(nb *notebook.Notebook) string {
 	h := sha256.New()
-	fmt.Fprintf(h, "%q %d", r.Release, r.Book.Seed)
-	eachText(a.notebook, func(text string) { fmt.Fprintf(h, "%d:%x", len(text), sha256.Sum256([]byte(text))) })
+	eachText(nb, func(text string) { fmt.Fprintf(h, "%d:%x", len(text), sha256.Sum256([]byte(text))) })
 	return fmt.Sprintf("%x", h.Sum(nil))
 }
 

@@ -3,82 +3,98 @@ package mark
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/terminal"
 	"github.com/cribbook/crib/pkg/check"
 )
 
-// The most lines in each of the summary's lists.
-const (
-	looksShown    = 40
-	mistakesShown = 8
-)
+// A Summary says who needs a look and how each chapter went, over a whole gradebook.
+type Summary struct {
+	Rows     int
+	Looks    []gradebook.Row // the unreadable first
+	Chapters []ChapterSummary
+	Waiting  int // rows that wait for written marks
+}
 
-// A tally is how one exercise went.
-type tally struct{ full, part, none, blank, marks int }
+// A ChapterSummary is how one chapter's code exercises went.
+type ChapterSummary struct {
+	*course.Chapter
+	Marked   int
+	Tallies  map[string]Tally // by exercise
+	Mistakes map[Mistake]int
+}
 
-// A mistake is one diagnosis of one function.
-type mistake struct{ function, diagnosis string }
+// A Tally counts the answers to one exercise, and adds up their marks.
+type Tally struct{ Full, Part, None, Blank, Marks int }
 
-// Summarise says who needs a look, how each exercise went, and which mistakes
-// were commonest, over the whole gradebook. It returns how many rows wait for written marks.
-func Summarise(w io.Writer, book *gradebook.Book) (waiting int, err error) {
+// A Mistake is one diagnosis of one function.
+type Mistake struct{ Func, Diagnosis string }
+
+// Summarise sums up the gradebook.
+func Summarise(book *gradebook.Book) (*Summary, error) {
 	rows, err := book.Rows()
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	printLooks(w, rows)
+	s := &Summary{Rows: len(rows)}
+	s.Looks = slices.DeleteFunc(slices.Clone(rows), func(r gradebook.Row) bool { return r.Status != gradebook.Unreadable && len(r.Flags) == 0 })
+	slices.SortStableFunc(s.Looks, func(a, b gradebook.Row) int {
+		return truth(b.Status == gradebook.Unreadable) - truth(a.Status == gradebook.Unreadable)
+	})
 	for _, ch := range book.Course.Chapters {
-		var (
-			count    int
-			tallies  = map[string]tally{}
-			mistakes = map[mistake]int{}
-		)
+		c := ChapterSummary{Chapter: ch, Tallies: map[string]Tally{}, Mistakes: map[Mistake]int{}}
 		for _, row := range rows {
 			if row.Chapter != ch.Name || row.Status == gradebook.Unreadable {
 				continue
 			}
 			e, err := book.Entry(row.Key)
 			if err != nil || e == nil {
-				return 0, cmp.Or(err, fmt.Errorf("the entry of %s has gone", row.Student))
+				return nil, cmp.Or(err, fmt.Errorf("the entry of %s has gone", row.Student))
 			}
-			count++
-			waiting += truth(row.Written == nil)
-			for _, r := range e.Code {
-				tallies[r.ID] = tallies[r.ID].add(r)
-				for _, diagnosis := range diagnoses(r) {
-					mistakes[mistake{r.Func, diagnosis}]++
-				}
-			}
+			s.Waiting += truth(row.Written == nil)
+			c.add(e)
 		}
-		if count > 0 {
-			printChapter(w, ch, count, tallies)
-			printMistakes(w, mistakes)
+		if c.Marked > 0 {
+			s.Chapters = append(s.Chapters, c)
 		}
 	}
-	return waiting, nil
+	return s, nil
 }
 
-func (t tally) add(r check.Result) tally {
+func (c *ChapterSummary) add(e *gradebook.Entry) {
+	c.Marked++
+	for _, r := range e.Code {
+		if slices.Contains(e.Unchecked, r.ID) {
+			continue
+		}
+		c.Tallies[r.ID] = c.Tallies[r.ID].add(r)
+		for _, diagnosis := range diagnoses(r) {
+			c.Mistakes[Mistake{r.Func, diagnosis}]++
+		}
+	}
+}
+
+func (t Tally) add(r check.Result) Tally {
 	earned, available := r.Marks()
-	switch t.marks += earned; {
+	switch t.Marks += earned; {
 	case r.Status == check.NotAttempted:
-		t.blank++
+		t.Blank++
 	case earned == available:
-		t.full++
+		t.Full++
 	case earned > 0:
-		t.part++
+		t.Part++
 	default:
-		t.none++
+		t.None++
 	}
 	return t
+}
+
+// Mean returns the mean mark of the answers that were counted.
+func (t Tally) Mean() float64 {
+	return float64(t.Marks) / float64(max(1, t.Full+t.Part+t.None+t.Blank))
 }
 
 // diagnoses returns the mistakes that a result names. A diagnosis is the first
@@ -95,54 +111,4 @@ func diagnoses(r check.Result) []string {
 		}
 	}
 	return found
-}
-
-func printLooks(w io.Writer, rows []gradebook.Row) {
-	looks := slices.DeleteFunc(slices.Clone(rows), func(r gradebook.Row) bool { return len(r.Notes()) == 0 })
-	if len(looks) == 0 {
-		fmt.Fprintln(w, "\nNobody needs a look.")
-		return
-	}
-	slices.SortStableFunc(looks, func(a, b gradebook.Row) int {
-		return truth(b.Status == gradebook.Unreadable) - truth(a.Status == gradebook.Unreadable)
-	})
-	fmt.Fprintf(w, "\nNeed a look: %d of %d\n", len(looks), len(rows))
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, r := range looks[:min(len(looks), looksShown)] {
-		what := strings.Join(r.Notes(), "; ")
-		if r.Status == gradebook.Unreadable {
-			what = strings.TrimSpace(r.Chapter + " UNREADABLE: " + what)
-		}
-		fmt.Fprintf(table, "  %s\t%s\n", terminal.Short(strings.TrimSpace(r.Student+" "+r.Name), 40), terminal.Short(what, 160))
-	}
-	table.Flush()
-	if len(looks) > looksShown {
-		fmt.Fprintf(w, "  and %d more: see the flags column of %s\n", len(looks)-looksShown, gradebook.TableFile)
-	}
-}
-
-func printChapter(w io.Writer, ch *course.Chapter, count int, tallies map[string]tally) {
-	fmt.Fprintf(w, "\n%s: %d marked\n", ch.Name, count)
-	width := 0
-	for _, e := range ch.Exercises {
-		width = max(width, len(e.Func))
-	}
-	fmt.Fprintf(w, "  %-*s  %5s %5s %5s %5s  %s\n", width, "", "full", "part", "none", "blank", "mean")
-	for _, e := range ch.Exercises {
-		t := tallies[e.ID]
-		fmt.Fprintf(w, "  %-*s  %5d %5d %5d %5d  %4.1f of %d\n", width, e.Func, t.full, t.part, t.none, t.blank, float64(t.marks)/float64(count), e.Marks())
-	}
-}
-
-func printMistakes(w io.Writer, counts map[mistake]int) {
-	if len(counts) == 0 {
-		return
-	}
-	mistakes := slices.SortedFunc(maps.Keys(counts), func(a, b mistake) int {
-		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.function, b.function), cmp.Compare(a.diagnosis, b.diagnosis))
-	})
-	fmt.Fprintln(w, "\nCommonest mistakes")
-	for _, m := range mistakes[:min(len(mistakes), mistakesShown)] {
-		fmt.Fprintf(w, "  %4d  %s: %s\n", counts[m], m.function, terminal.Short(m.diagnosis, 140))
-	}
 }
