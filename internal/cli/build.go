@@ -12,17 +12,25 @@ import (
 	"github.com/cribbook/crib/internal/author/build"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/pkg/formula/ticks"
 )
 
 func buildCommand() *cobra.Command {
-	var checkOnly, force bool
+	var checkOnly, force, list bool
 	cmd := &cobra.Command{
 		Use:   "build [CHAPTER...]",
 		Short: "Regenerate the notebooks from their sources (for authors)",
 		Long: "Build makes the stale notebooks in notebooks/, exercises/ and solutions/ from their Markdown sources,\n" +
 			"and runs the lessons and solutions in the kernel. Run it at the top of the repository.",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			targets, err := buildTargets(args)
+			c, chapters, err := workingChapters(args)
+			if err != nil {
+				return err
+			}
+			if err := checkMathematics(cmd, chapters, list); err != nil || list {
+				return err
+			}
+			targets, err := build.Targets(c, chapters)
 			if err != nil {
 				return err
 			}
@@ -42,26 +50,45 @@ func buildCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&checkOnly, "check", false, "build nothing, and fail if a notebook is stale")
 	cmd.Flags().BoolVar(&force, "force", false, "rebuild notebooks that are up to date too")
-	cmd.MarkFlagsMutuallyExclusive("check", "force")
+	cmd.Flags().BoolVar(&list, "formulas", false, "build nothing: check the mathematics, and list what is meant to go unchecked")
+	cmd.MarkFlagsMutuallyExclusive("check", "force", "formulas")
 	return cmd
 }
 
-// buildTargets reads the working tree, since the embedded course is what a build replaces.
-func buildTargets(names []string) ([]build.Target, error) {
+// workingChapters reads the working tree, since the embedded course is what a build replaces.
+func workingChapters(names []string) (*course.Course, []*course.Chapter, error) {
 	c, err := course.Load(os.DirFS("."))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if len(names) == 0 {
-		return build.Targets(c, c.Chapters)
+		return c, c.Chapters, nil
 	}
 	chapters := make([]*course.Chapter, len(names))
 	for i, name := range names {
 		if chapters[i], err = c.Find(name); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return build.Targets(c, chapters)
+	return c, chapters, nil
+}
+
+// checkMathematics reports on the chapters' formulas, and fails if any is not as its author meant.
+func checkMathematics(cmd *cobra.Command, chapters []*course.Chapter, list bool) error {
+	audit := build.AuditFormulas(chapters)
+	if list {
+		for _, f := range audit.Excused {
+			fmt.Fprintln(cmd.OutOrStdout(), f)
+		}
+	}
+	for _, f := range audit.Problems {
+		fmt.Fprintln(cmd.ErrOrStderr(), f)
+	}
+	if len(audit.Problems) > 0 {
+		return fmt.Errorf("the mathematics needs mending in %d places, so nothing was built", len(audit.Problems))
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Relations in displays and schemes: %s. In running text: %s.\n", ticks.Tally(audit.Displayed), ticks.Tally(audit.Inline))
+	return nil
 }
 
 func buildAll(cmd *cobra.Command, targets []build.Target) error {

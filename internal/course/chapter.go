@@ -21,6 +21,8 @@ const (
 var (
 	solutionRegion = regexp.MustCompile(`(?ms)^([ \t]*)// BEGIN SOLUTION$.*?// END SOLUTION$`)
 	schemeItem     = regexp.MustCompile(`^- (\d+): (.+)$`)
+	// reachesLine follows an item of a scheme, and names the results that earn it.
+	reachesLine = regexp.MustCompile(`(?m)^ +reaches \$(.+)\$ *$`)
 	// reservedID matches the ids that the layout gives to other cells.
 	reservedID = regexp.MustCompile(`^(origin|(prose|hint|cell)-\d+|.*-check)$`)
 )
@@ -38,8 +40,14 @@ func loadChapter(files fs.FS, name string) (*Chapter, error) {
 	if c.Title == "" {
 		return nil, fmt.Errorf("%s: a lesson starts with its heading", Lesson.Source(name))
 	}
-	for _, b := range c.lesson {
-		if b.kind != prose && b.kind != cell && b.kind != hint {
+	for i, b := range c.lesson {
+		switch b.kind {
+		case prose, cell, hint:
+		case let, derivation:
+			if err := c.lesson[i].prepare(); err != nil {
+				return nil, err
+			}
+		default:
 			return nil, fmt.Errorf("%s: a lesson cannot hold a block of kind %q", b.at, b.kind)
 		}
 	}
@@ -58,7 +66,10 @@ func loadChapter(files fs.FS, name string) (*Chapter, error) {
 
 // readSheet collects the exercises and questions, and pairs each exercise with its check.
 func (c *Chapter) readSheet() error {
-	var title, prompt string
+	var (
+		title, prompt string
+		section       int // the block that holds the last heading
+	)
 	seen := map[string]bool{}
 	for i, b := range c.sheet {
 		if b.kind == given || b.kind == answer || b.kind == written {
@@ -74,7 +85,7 @@ func (c *Chapter) readSheet() error {
 		switch b.kind {
 		case prose:
 			if t, rest := heading(b.text); t != "" {
-				title, prompt = t, rest
+				title, prompt, section = t, rest, i
 			} else {
 				prompt += "\n\n" + rest
 			}
@@ -83,7 +94,8 @@ func (c *Chapter) readSheet() error {
 		case answer:
 			err = c.addExercise(b, title)
 		case written:
-			c.Questions = append(c.Questions, &Question{ID: b.id, Title: title, Prompt: prompt, Answer: b.text})
+			c.addQuestion(&Question{ID: b.id, Title: title, Prompt: forReaders(prompt), Answer: forReaders(b.text)}, section, i)
+			section = i + 1
 			if i+1 == len(c.sheet) || c.sheet[i+1].kind != scheme {
 				err = fmt.Errorf("question %s has no scheme after it", b.id)
 			}
@@ -92,7 +104,11 @@ func (c *Chapter) readSheet() error {
 				err = fmt.Errorf("a scheme follows a written answer")
 				break
 			}
-			c.Questions[len(c.Questions)-1].Scheme, err = readScheme(b.text)
+			q := c.Questions[len(c.Questions)-1]
+			c.sheet[i].question, section = q, i+1
+			err = q.readScheme(forReaders(b.text))
+		case derivation:
+			err = fmt.Errorf("a derivation block belongs in a lesson: here, write the formula alone")
 		case right, wrong, zero:
 			err = fmt.Errorf("sample answers belong in solutions/samples")
 		}
@@ -101,6 +117,25 @@ func (c *Chapter) readSheet() error {
 		}
 	}
 	return nil
+}
+
+// addQuestion gives a question the blocks from its heading to its answer. The let
+// blocks among them are its own. It shares those that belong to no question.
+func (c *Chapter) addQuestion(q *Question, heading, answer int) {
+	var shared, own strings.Builder
+	for i := range answer + 1 {
+		b := &c.sheet[i]
+		if i >= heading {
+			b.question = q
+		}
+		if b.kind == let && b.question == nil {
+			shared.WriteString(b.text + "\n")
+		} else if b.kind == let && b.question == q {
+			own.WriteString(b.text + "\n")
+		}
+	}
+	q.set(shared.String(), own.String())
+	c.Questions = append(c.Questions, q)
 }
 
 func (c *Chapter) addExercise(b block, title string) error {
@@ -120,20 +155,24 @@ func (c *Chapter) addExercise(b block, title string) error {
 	return nil
 }
 
-func readScheme(text string) ([]Item, error) {
-	var items []Item
+func (q *Question) readScheme(text string) error {
+	q.reaches = map[int][][]string{}
 	for line := range strings.SplitSeq(text, "\n") {
+		if m, last := reachesLine.FindStringSubmatch(line), len(q.Scheme)-1; m != nil && last >= 0 {
+			q.reaches[last] = append(q.reaches[last], strings.Split(m[1], "$ and $"))
+			continue
+		}
 		m := schemeItem.FindStringSubmatch(line)
 		if m == nil {
-			return nil, fmt.Errorf("a line of a scheme reads \"- MARKS: what earns them\", not %q", line)
+			return fmt.Errorf("a line of a scheme reads \"- MARKS: what earns them\", not %q", line)
 		}
 		marks, err := strconv.Atoi(m[1])
 		if err != nil {
-			return nil, err
+			return err
 		}
-		items = append(items, Item{marks, m[2]})
+		q.Scheme = append(q.Scheme, Item{marks, m[2]})
 	}
-	return items, nil
+	return nil
 }
 
 func (c *Chapter) readSamples(blocks []block) error {

@@ -74,6 +74,10 @@ type Question struct {
 	Prompt string // Markdown, without the heading and hints
 	Answer string // the worked answer, in Markdown
 	Scheme []Item
+
+	setting
+	// reaches lists the ways of earning each item of the scheme. A way is some results in LaTeX, all of which an answer must reach.
+	reaches map[int][][]string
 }
 
 // An Item is one line of a mark scheme.

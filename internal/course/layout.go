@@ -56,7 +56,7 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 	if kind == Lesson {
 		blocks = c.lesson
 	}
-	derivations := 0
+	derivations, lets := 0, 0
 	for i := 0; i < len(blocks); i++ {
 		b := blocks[i]
 		plainID := fmt.Sprintf("%s-%d", b.kind, len(nb.Cells)+1)
@@ -65,11 +65,20 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 			if rest, ok := strings.CutPrefix(b.text, "# Exercises"); ok && kind == Solution && i == 0 {
 				b.text = "# Solutions" + rest
 			}
-			nb.Cells = append(nb.Cells, newCell(notebook.Markdown, plainID, b.text))
+			nb.Cells = append(nb.Cells, newCell(notebook.Markdown, plainID, forReaders(b.text)))
+		case let:
+			if kind == Lesson {
+				lets++
+				nb.Cells = append(nb.Cells, notationCell(plainID, b, lets))
+			} else if table := notationTable(b.text); table != "" {
+				nb.Cells = append(nb.Cells, newCell(notebook.Markdown, fmt.Sprintf("%s-%d", prose, len(nb.Cells)+1), table))
+			}
+		case derivation:
+			nb.Cells = append(nb.Cells, derivationCell(plainID, b, lets))
 		case hint:
 			var hints []string
 			for ; i < len(blocks) && blocks[i].kind == hint; i++ {
-				hints = append(hints, blocks[i].text)
+				hints = append(hints, forReaders(blocks[i].text))
 			}
 			i--
 			nb.Cells = append(nb.Cells, newCell(notebook.Markdown, plainID, unfold(hints, 1)))

@@ -19,6 +19,9 @@ const (
 	hint    = "hint"    // ::: hint
 	written = "written" // ::: written ID
 	scheme  = "scheme"  // ::: scheme
+
+	let        = "let"        // ::: let
+	derivation = "derivation" // ::: derivation
 )
 
 // A block is a stretch of prose, a fenced cell or a ::: section.
@@ -27,7 +30,12 @@ type block struct {
 	id   string // the word after the kind
 	rest string // the remainder of the opening line
 	text string
-	at   string // file:line
+	at   string // file:line, of the opening line
+
+	file     string
+	line     int       // of the text's first line
+	ties     string    // of a derivation: the Go that supplies some of its symbols
+	question *Question // the question that it is part of, if any
 }
 
 // readBlocks splits a source file. Prose is also split at each heading of
@@ -39,19 +47,25 @@ func readBlocks(files fs.FS, name string) ([]block, error) {
 	}
 	var (
 		blocks  []block
-		current = block{kind: prose, at: name + ":1"}
+		current = block{kind: prose, at: name + ":1", file: name, line: 1}
 		text    strings.Builder
 		closer  string // the line that ends the current block
 		fenced  bool   // inside an ordinary fence, which is part of the prose
 		number  int
 	)
 	begin := func(kind, arguments, end string) {
-		if current.text = strings.Trim(text.String(), "\n"); current.text != "" || current.kind != prose {
+		if current.kind == let { // the checker reads its fences too
+			current.text, current.line = "::: let\n"+text.String()+":::", current.line-1
+		} else {
+			current.text = strings.Trim(text.String(), "\n")
+			current.line += len(text.String()) - len(strings.TrimLeft(text.String(), "\n"))
+		}
+		if current.text != "" || current.kind != prose {
 			blocks = append(blocks, current)
 		}
 		text.Reset()
 		id, rest, _ := strings.Cut(arguments, " ")
-		current, closer = block{kind: kind, id: id, rest: rest, at: fmt.Sprintf("%s:%d", name, number)}, end
+		current, closer = block{kind: kind, id: id, rest: rest, at: fmt.Sprintf("%s:%d", name, number), file: name, line: number + 1}, end
 	}
 	for line := range strings.Lines(string(data)) {
 		number++
@@ -65,7 +79,7 @@ func readBlocks(files fs.FS, name string) ([]block, error) {
 		case closer == "" && !fenced && kind != "" && (opener == "```go" || opener == ":::"):
 			known := []string{cell, given, answer, right, wrong, zero}
 			if opener == ":::" {
-				known = []string{hint, written, scheme}
+				known = []string{hint, written, scheme, let, derivation}
 			}
 			if !slices.Contains(known, kind) {
 				return nil, fmt.Errorf("%s:%d: %q is not one of %v", name, number, kind, known)
@@ -76,6 +90,7 @@ func readBlocks(files fs.FS, name string) ([]block, error) {
 			fenced = !fenced
 		case closer == "" && !fenced && (opener == "##" || opener == "###"):
 			begin(prose, "", "")
+			current.line-- // the heading is its first line
 		}
 		text.WriteString(line + "\n")
 	}

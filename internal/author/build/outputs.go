@@ -33,6 +33,8 @@ func Verify(nb *notebook.Notebook) error {
 				return errors.Join(problems...) // later errors mostly follow from this one
 			case o.Name == "stderr":
 				complain("wrote to stderr: %s", o.Text)
+			case strings.Contains(html, "crib-partly") && slices.Contains(c.Metadata.Tags, course.TiedTag):
+				complain("ties a formula to Go, but not all of it could be checked: %s", o.As("text/plain"))
 			case failure.MatchString(html):
 				if failed = true; !meant {
 					words := strings.Join(strings.Fields(markup.ReplaceAllString(html, " ")), " ")

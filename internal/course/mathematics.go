@@ -1,0 +1,109 @@
+package course
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/cribbook/crib/pkg/formula"
+)
+
+// A Passage is a stretch of a chapter's source that may hold mathematics, with the checker's report on it.
+type Passage struct {
+	File   string
+	Line   int // of the passage's first line
+	Report *formula.Report
+
+	Scheme   bool      // it is a mark scheme
+	Tied     bool      // some of its symbols come from Go, so only the kernel can check it all
+	Question *Question // of which it is the worked answer, or nil
+}
+
+// Passages checks all the chapter's mathematics. Each passage knows the let
+// blocks above it, and nothing else that went before.
+func (c *Chapter) Passages() []Passage {
+	var passages []Passage
+	add := func(b block, report *formula.Report) *Passage {
+		passages = append(passages, Passage{File: b.file, Line: b.line, Report: report, Scheme: b.kind == scheme, Tied: b.ties != ""})
+		return &passages[len(passages)-1]
+	}
+	for _, blocks := range [][]block{c.lesson, c.sheet} {
+		var shared formula.Scope
+		for _, b := range blocks {
+			scope := shared
+			if b.question != nil {
+				scope = b.question.symbols()
+			}
+			switch b.kind {
+			case let:
+				if b.question == nil {
+					shared = add(b, shared.Check(b.text)).Report.Scope
+				} else {
+					add(b, shared.Check(b.text))
+				}
+			case written:
+				add(b, b.question.Check(b.text, nil)).Question = b.question
+			case scheme:
+				add(b, scope.Check(reachesLine.ReplaceAllString(b.text, "")))
+			case prose, hint, derivation:
+				add(b, scope.Check(b.text))
+			}
+		}
+	}
+	return passages
+}
+
+// A setting is what a question declares and says.
+type setting struct {
+	symbols func() formula.Scope
+	asked   func() formula.Scope
+}
+
+func (q *Question) set(shared, own string) {
+	base := sync.OnceValue(func() formula.Scope { return formula.Scope{}.Check(shared).Scope })
+	q.setting = setting{
+		symbols: sync.OnceValue(func() formula.Scope { return base().Check(own).Scope }),
+		asked:   sync.OnceValue(func() formula.Scope { return base().Check(own + "\n" + q.Prompt).Scope }),
+	}
+}
+
+// Check judges a written answer against the question's symbols. The macros are
+// formulas from elsewhere in the student's notebook, whose definitions the answer uses.
+func (q *Question) Check(answer string, macros []string) *formula.Report {
+	var scope formula.Scope
+	if q.asked != nil {
+		scope = q.asked()
+	}
+	if len(macros) > 0 {
+		scope = scope.Check("$" + strings.Join(macros, "$\n\n$") + "$").Scope
+	}
+	return scope.Check(answer)
+}
+
+// NamesResult reports whether an item of the scheme, counted from 0, names a result that earns it.
+func (q *Question) NamesResult(item int) bool { return len(q.reaches[item]) > 0 }
+
+// Earned returns the line on which a checked answer has reached what an item of
+// the scheme names, or 0. It is a suggestion for a marker, and never a mark.
+func (q *Question) Earned(item int, answer *formula.Report) (line int, err error) {
+	for _, results := range q.reaches[item] {
+		all, last := true, 0
+		for _, result := range results {
+			at, err := answer.Reaches(result)
+			if err != nil {
+				return 0, err
+			}
+			all, last = all && at > 0, max(last, at)
+		}
+		if all && line == 0 {
+			line = last
+		}
+	}
+	return line, nil
+}
+
+// intention matches the comment by which an author says that a row is meant to fail, or to go unchecked.
+var intention = regexp.MustCompile(`[ \t]*% (?:unchecked|fails)\b[^\n$]*`)
+
+// forReaders returns text without the author's comments to the build.
+func forReaders(text string) string { return intention.ReplaceAllString(text, "") }
