@@ -1,7 +1,6 @@
 package solutions_test
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,9 +42,18 @@ func TestChecks(t *testing.T) {
 						nb.Cells[i].Source = notebook.Text(sample.Code)
 					}
 				}
+				marks := map[string]int{}
 				for _, seed := range seeds {
 					for _, r := range run(nb, seed) {
-						if sample, ok := batch[r.ID]; ok && !agrees(sample, r) {
+						sample, ok := batch[r.ID]
+						if !ok {
+							continue
+						}
+						earned, _ := r.Marks()
+						if before, seen := marks[r.ID]; seen && before != earned {
+							t.Errorf("%s earns %d marks on one seed and %d on another\n%s", r.ID, before, earned, sample.Code)
+						}
+						if marks[r.ID] = earned; !agrees(sample, r) {
 							t.Errorf("%s, seed %d: want right = %v, worthless = %v, saying %q\n%s\ngot %+v",
 								r.ID, seed, sample.Right, sample.Worthless, sample.Diagnosis, sample.Code, r)
 						}
@@ -61,7 +69,15 @@ func agrees(sample course.Sample, r check.Result) bool {
 		return r.Status == check.Passed && r.Message == ""
 	}
 	earned, _ := r.Marks()
-	return r.Status == check.Failed && strings.Contains(fmt.Sprint(r), sample.Diagnosis) && (earned == 0 || !sample.Worthless)
+	return r.Status == check.Failed && (earned == 0 || !sample.Worthless) &&
+		slices.ContainsFunc(r.Criteria, func(c check.Outcome) bool { return !c.Passed && says(c.Message, sample.Diagnosis) })
+}
+
+// says looks for words in the first line of a message alone. That is the
+// diagnosis, so a sample that expects only the evidence fails if a cause is named.
+func says(message, words string) bool {
+	first, _, _ := strings.Cut(message, "\n")
+	return strings.Contains(first, words)
 }
 
 // batches packs the solutions and samples into few notebooks, as maps from an

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"sync"
 )
 
 // An Exercise asks for one function, of type F.
@@ -63,6 +64,10 @@ func (i Info) Unchecked(status Status, message string) Result {
 // PracticeSeed is the seed of check cells and of crib check. Marking uses another.
 const PracticeSeed = 424
 
+// checking lets one check run at a time, since its limit on processor time and
+// its record of the mistakes ruled out are those of the whole program.
+var checking sync.Mutex
+
 // Check tests an answer against each criterion, on inputs made from seed.
 // An answer that loops is reported and left running, so a program should end
 // soon after it calls Check.
@@ -73,7 +78,11 @@ func (e Exercise[F]) Check(answer any, seed uint64) Result {
 			"%s has type %T, but the exercise asks for %v. Keep the signature that it gives.",
 			e.Func, answer, reflect.TypeFor[F]()))
 	}
-	result := e.Info().Unchecked(Passed, "")
+	checking.Lock()
+	defer checking.Unlock()
+	ruledOut.Store(new(sync.Map))
+	defer ruledOut.Store(nil)
+	result, failures := e.Info().Unchecked(Passed, ""), map[int]error{}
 	for i, c := range e.Criteria {
 		rng := rand.New(rand.NewPCG(seed, uint64(i)))
 		err := guard(func() error { return c.Test(rng, f) })
@@ -85,8 +94,7 @@ func (e Exercise[F]) Check(answer any, seed uint64) Result {
 			return e.Info().Unchecked(NotAttempted, fmt.Sprintf(
 				"It still reaches a panic line. Replace that line with your answer, keep the name %s, and run that cell.", e.Func))
 		}
-		result.Status = Failed
-		result.Criteria[i].Message = clip(err.Error())
+		result.Status, failures[i] = Failed, err
 		if err == errEndless { //nolint:errorlint // as above
 			result.Criteria[i].TimedOut = true
 			for j := i + 1; j < len(e.Criteria); j++ {
@@ -94,6 +102,10 @@ func (e Exercise[F]) Check(answer any, seed uint64) Result {
 			}
 			break
 		}
+	}
+	// Failures are worded last, since a later criterion may rule out a mistake.
+	for i, err := range failures {
+		result.Criteria[i].Message = clip(err.Error())
 	}
 	return result
 }

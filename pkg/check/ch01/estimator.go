@@ -32,6 +32,9 @@ func epsilonWith(drawProbs func(*rand.Rand, int) []float64) func(*rand.Rand, eps
 	return func(rng *rand.Rand, answer epsilonFunc) error {
 		return check.Repeat(trials, func(i int) error {
 			values, probs := draw.Vector(rng, size(i), 1.5, 9), drawProbs(rng, size(i))
+			if i > trials/2 && size(i) > 1 { // both signs, with a mean that is still far from 0
+				values[floats.MinIdx(probs)] = draw.Between(rng, -2, -1)
+			}
 			if i%2 == 1 {
 				floats.Scale(-1, values)
 			}
@@ -41,13 +44,14 @@ func epsilonWith(drawProbs func(*rand.Rand, int) []float64) func(*rand.Rand, eps
 			got := answer(in.Slice(values), in.Slice(probs))
 			call := fmt.Sprintf("Epsilon(%v, %.4g)", values, probs)
 			if math.Abs(got) > 1e12 {
-				return check.Diagnosis("you divided by zero, or nearly. stat.Variance does that here, because its divisor is the total weight less 1: add up the squares yourself",
+				return check.Diagnosis("the result is enormous, as after a division by zero. If you call it, stat.Variance does that here: its divisor is the total weight less 1",
 					"%s gave %.6g, and should give %.6g", call, got, m.Epsilon())
 			}
-			return in.Or(check.Number(call, got, m.Epsilon(), tolerance,
+			return in.Or(check.Number(call, got, m.Epsilon(), check.Tolerance,
 				check.If(m.Epsilon()+1, "this is E f²/I², the diagonal of C: subtract 1 to get ε"),
 				check.If(m.Variance, "this is the variance of f: divide it by I²"),
 				check.If(m.Variance/m.I, "you divided the variance by I, and ε divides it by I²"),
+				check.If(math.Sqrt(m.Epsilon()), "this is the relative standard deviation: ε is its square"),
 				check.If(even.Epsilon(), "you treated the values as equally likely: weight each by its probability")))
 		})
 	}
@@ -66,9 +70,7 @@ var Dev = check.Exercise[devFunc]{
 				return devAt(rng, answer, w)
 			})
 		}},
-		{Name: "any weights", Marks: 5, Test: func(rng *rand.Rand, answer devFunc) error {
-			return check.Repeat(trials, func(i int) error { return devAt(rng, answer, draw.Vector(rng, size(i), -1, 1)) })
-		}},
+		{Name: "any weights", Marks: 5, Test: devOfAnyWeights},
 		{Name: "accuracy when ε is tiny", Marks: 2, Test: devKeepsDigits},
 	},
 }
@@ -78,13 +80,17 @@ const (
 	unsquared = "you added the bias: Dev adds its square"
 )
 
+func devOfAnyWeights(rng *rand.Rand, answer devFunc) error {
+	return check.Repeat(trials, func(i int) error { return devAt(rng, answer, draw.Vector(rng, size(i), -1, 1)) })
+}
+
 func devAt(rng *rand.Rand, answer devFunc, w []float64) error {
-	I, eps := draw.Between(rng, 1.5, 4)*float64(1-2*rng.IntN(2)), draw.Between(rng, 0.2, 5)
+	I, eps := draw.Signed(rng, 0.3, 4), draw.Between(rng, 0.2, 5)
 	m := montecarlo.Moments{I: I, Variance: eps * I * I}
 	want, bias, squares := montecarlo.Dev(m, w), montecarlo.Bias(m, w), floats.Dot(w, w)
 	var in check.Inputs
 	got := answer(I, eps, in.Slice(w))
-	return in.Or(check.Number(fmt.Sprintf("Dev(%v, %v, %.3g)", I, eps, w), got, want, tolerance,
+	return in.Or(check.Number(fmt.Sprintf("Dev(%v, %v, %.3g)", I, eps, w), got, want, check.Tolerance,
 		check.If(want-bias*bias, noBias),
 		check.If(want/(I*I), "the factor I² in front is missing"),
 		check.If(want-bias*bias+bias, unsquared),
@@ -98,11 +104,11 @@ func devKeepsDigits(rng *rand.Rand, answer devFunc) error {
 	return check.Repeat(trials, func(i int) error {
 		eps, N := 1e-14*draw.Between(rng, 1, 9), size(i)
 		got, want := answer(1, eps, montecarlo.OptimalWeights(eps, N)), eps/(eps+float64(N))
-		if check.Close(got/want, 1, 1e-6) {
+		if check.Close(got/want, 1, check.Tolerance) {
 			return nil
 		}
 		why := "your formula is not Dev yet: pass the other criteria first"
-		if devAt(rng, answer, draw.Vector(rng, N, -1, 1)) == nil {
+		if devOfAnyWeights(rng, answer) == nil {
 			why = "your formula is right, but rounding ruins it: add terms that are never negative, so that nothing cancels"
 		}
 		return check.Diagnosis(why, "With I = 1, ε = %.3g and %d optimal weights it gave %.8g, and should give %.8g", eps, N, got, want)
@@ -128,7 +134,7 @@ func shrunkWith(runs func(trial int) int) func(*rand.Rand, shrunkFunc) error {
 			var in check.Inputs
 			got := answer(in.Slice(f), eps)
 			return in.Or(check.Number(fmt.Sprintf("Shrunk(%v, %v)", f, eps), got,
-				floats.Dot(montecarlo.OptimalWeights(eps, len(f)), f), tolerance,
+				floats.Dot(montecarlo.OptimalWeights(eps, len(f)), f), check.Tolerance,
 				check.If(sum/N, "this is the plain average. Do not rescale the weights to add up to one: the bias is what buys the smaller error"),
 				check.If(sum/N/(eps+N), "you divided by N twice: the weight 1/(ε+N) goes on the sum, not on the average"),
 				check.If(sum/N/(eps+1), "this shrinks the average as if it were one run: the factor on it is N/(ε+N)"),
@@ -151,12 +157,15 @@ var CorrelatedDev = check.Exercise[correlatedFunc]{
 func correlatedWith(runs func(trial int) int) func(*rand.Rand, correlatedFunc) error {
 	return func(rng *rand.Rand, answer correlatedFunc) error {
 		return check.Repeat(trials, func(i int) error {
-			I, eps, rho, a := draw.Between(rng, 1.5, 4), draw.Between(rng, 0.2, 5), draw.Between(rng, 0.1, 0.9), draw.Between(rng, 0.1, 0.9)
+			I, eps, rho, a := draw.Signed(rng, 1.5, 4), draw.Between(rng, 0.2, 5), draw.Between(rng, 0.1, 0.9), draw.Between(rng, 0.1, 0.9)
+			if i%4 == 3 { // no more than ten runs, so that they can all have this correlation
+				rho, a = draw.Between(rng, -0.1, -0.05), draw.Signed(rng, 0.5, 1.5)
+			}
 			N := float64(runs(i))
 			bias2 := I * I * (N*a - 1) * (N*a - 1)
 			counting := func(pairs float64) float64 { return a*a*I*I*eps*(N+rho*pairs) + bias2 }
 			return check.Number(fmt.Sprintf("CorrelatedDev(%v, %v, %v, %v, %v)", I, eps, rho, a, N),
-				answer(I, eps, rho, a, runs(i)), counting(N*(N-1)), tolerance,
+				answer(I, eps, rho, a, runs(i)), counting(N*(N-1)), check.Tolerance,
 				check.If(counting(N*(N-1)/2), "this still counts each pair once, and the double sum holds both (m, n) and (n, m)"),
 				check.If(counting(N*N), "you counted the diagonal twice: only the terms with m ≠ n carry ρ"),
 				check.If(counting(0), "this leaves out the covariances altogether"),

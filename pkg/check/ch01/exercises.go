@@ -9,10 +9,12 @@ var Exercises = []check.Checker{Epsilon, Dev, Shrunk, RankOneSolve, UnequalWeigh
 // library would do any of them.
 var library = []string{"montecarlo"}
 
-const (
-	trials    = 40
-	tolerance = 1e-9
-)
+const trials = 40
 
-// size grows from 2 with the number of the trial.
-func size(trial int) int { return 2 + trial/8 }
+// size grows from 2 with the number of the trial, and is 1 in the last.
+func size(trial int) int {
+	if trial == trials-1 {
+		return 1
+	}
+	return 2 + trial/4
+}

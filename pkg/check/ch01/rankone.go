@@ -43,7 +43,7 @@ func solves(rng *rand.Rand, answer solveFunc) error {
 		}
 		var in check.Inputs
 		got := answer(in.Slice(d), in.Slice(u), in.Slice(b))
-		return in.Or(check.Vector(fmt.Sprintf("RankOneSolve(%v, %v, %v)", d, u, b), got, corrected(d, u, b, onePlus), tolerance,
+		return in.Or(check.Vector(fmt.Sprintf("RankOneSolve(%v, %v, %v)", d, u, b), got, corrected(d, u, b, onePlus), check.Tolerance,
 			check.If(corrected(d, u, b, func(s float64) float64 { return s }), "the denominator has lost its 1: it is 1 + uᵀD⁻¹u"),
 			check.If(corrected(d, u, b, func(s float64) float64 { return -1 - s }), "the correction is subtracted, not added"),
 			check.If(corrected(d, u, b, func(float64) float64 { return 1 + floats.Dot(u, u) }), "the denominator needs D⁻¹ between uᵀ and u"),
@@ -55,14 +55,16 @@ func solves(rng *rand.Rand, answer solveFunc) error {
 // solvesWithoutMatrix counts the bytes allocated, which is steadier than timing.
 func solvesWithoutMatrix(rng *rand.Rand, answer solveFunc) error {
 	const N = 400
-	d, u, b := draw.Vector(rng, N, 0.5, 4), draw.Vector(rng, N, -2, 2), draw.Vector(rng, N, -3, 3)
+	// With u small and b leaning along it, every term of the formula still matters at this size.
+	d, u, b := draw.Vector(rng, N, 0.5, 4), draw.Vector(rng, N, -0.2, 0.2), draw.Vector(rng, N, -3, 3)
+	floats.AddScaled(b, 20, u)
 	want := corrected(d, u, b, onePlus)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	got := answer(d, u, b)
 	runtime.ReadMemStats(&after)
-	if !slices.EqualFunc(got, want, func(x, y float64) bool { return check.Close(x, y, 1e-7) }) {
-		return fmt.Errorf("it does not solve a system of size %d: pass the first criterion first", N)
+	if !slices.EqualFunc(got, want, func(x, y float64) bool { return check.Close(x, y, check.Tolerance) }) {
+		return fmt.Errorf("it does not solve a system of size %d", N)
 	}
 	if used := after.TotalAlloc - before.TotalAlloc; used > 8*N*N/3 {
 		return check.Diagnosis("the answer is right, but it takes the memory of an N×N matrix. Apply the formula to b from the right, so that every product is a vector or a number",
@@ -98,10 +100,10 @@ func weightsUpTo(view func([]float64) []float64) func(*rand.Rand, weightsFunc) e
 			want := corrected(eps, ones, ones, onePlus)
 			var in check.Inputs
 			got := answer(in.Slice(eps))
-			if len(got) == len(want) && floats.EqualApprox(view(got), view(want), tolerance) {
+			if len(got) == len(want) && floats.EqualApprox(view(got), view(want), check.Tolerance) {
 				return in.Or(nil)
 			}
-			return in.Or(check.Vector(fmt.Sprintf("UnequalWeights(%v)", eps), got, want, tolerance,
+			return in.Or(check.Vector(fmt.Sprintf("UnequalWeights(%v)", eps), got, want, check.Tolerance,
 				check.If(sharesOf(want), "these add up to one, so they are the best unbiased weights. The best of all add up to less"),
 				check.If(floats.DivTo(make([]float64, len(eps)), ones, eps), "the proportions are right, but 1/εₙ is only D⁻¹1: Sherman–Morrison's correction scales it down"),
 				check.If(separate, "1/(ε+N) holds only when every run has the same ε: solve Cw = 1 again with the new C")))

@@ -6,8 +6,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/cribbook/crib/pkg/check"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 )
 
 type batchFunc = func(trace []float64, batches int) float64
@@ -25,10 +27,16 @@ func batchTest(leftOver bool) func(*rand.Rand, batchFunc) error {
 	return func(rng *rand.Rand, answer batchFunc) error {
 		return check.Repeat(30, func(i int) error {
 			batches, size, spare := 3+i/5, 2+i/3, 0
+			if i >= 28 { // the fewest batches, and the shortest
+				batches, size = 2+3*(i-28), 7-6*(i-28)
+			}
 			if leftOver {
 				spare = 1 + rng.IntN(batches-1)
 			}
 			trace := randomWeights(rng, spare+batches*size)
+			if i%2 == 1 {
+				trace = draw.Vector(rng, len(trace), -9, 9)
+			}
 			spread := func(values []float64, means ...float64) float64 {
 				for batch := range slices.Chunk(values, size) {
 					means = append(means, stat.Mean(batch, nil))
@@ -38,7 +46,7 @@ func batchTest(leftOver bool) func(*rand.Rand, batchFunc) error {
 			var in check.Inputs
 			b := float64(batches)
 			want, paddedSpread := spread(trace[spare:])/math.Sqrt(b), spread(trace[spare:], make([]float64, batches)...)
-			return in.Or(check.Number(fmt.Sprintf("BatchMeansError(%g, %d)", trace, batches), answer(in.Slice(trace), batches), want, 1e-9,
+			return in.Or(check.Number(fmt.Sprintf("BatchMeansError(%g, %d)", trace, batches), answer(in.Slice(trace), batches), want, check.Tolerance,
 				check.If(stat.StdDev(trace, nil)/math.Sqrt(float64(len(trace))), "this treats the states as independent: use the spread of the batches' means"),
 				check.If(want*math.Sqrt(b), "this is the error of one batch's mean: the whole mean averages B of them"),
 				check.If(want*math.Sqrt(b/float64(len(trace))), "you divided by the root of the trace's length: there are only B means, so divide by √B"),

@@ -13,7 +13,7 @@ const (
 	noQRatio     = "the q ratio is missing: only a symmetric proposal lets q(y, x)/q(x, y) cancel"
 	qUpsideDown  = "the q ratio is upside down: the reverse move q(y, x) goes on top"
 	rawDensities = "raw densities underflow far from the mode, and 0/0 is NaN: subtract the logs before any exp"
-	dropped      = "rejected steps are dropped: after a rejection the next state is the current one again"
+	notMH        = "a step does not have the law of Metropolis–Hastings with this proposal"
 )
 
 // builtMH lists the course's own Metropolis–Hastings.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/law"
 )
 
 type graphFunc = func(rng *rand.Rand, friends [][]int, x int) int
@@ -32,18 +33,24 @@ func graphTest(people int, links [][2]int) func(*rand.Rand, graphFunc) error {
 		}
 		return check.Repeat(people, func(i int) error {
 			x, got := label[i], make([]float64, people)
-			for range tries {
+			stranger, strays, places := 0, false, true
+			for range law.Steps {
 				y := answer(rng, lent, x)
-				if y != x && !slices.Contains(friends[x], y) {
-					return check.Diagnosis("the walk jumps to a stranger: return the friend, not the friend's place in the list",
-						"with friends = %v, it went from %d to %d", friends, x, y)
+				places = places && (y == x || 0 <= y && y < len(friends[x]))
+				if y == x || slices.Contains(friends[x], y) {
+					got[y] += 1.0 / law.Steps
+				} else {
+					stranger, strays = y, true
 				}
-				got[y] += 1.0 / tries
 			}
 			if !slices.EqualFunc(lent, friends, slices.Equal) {
 				return check.Diagnosis("your function changed one of its arguments", "friends was %v, and became %v", friends, lent)
 			}
-			law := func(ratio func(here, there float64) float64) []float64 {
+			if err := check.Judge(!strays, "the walk jumps to a stranger", fmt.Sprintf("with friends = %v, it went from %d to %d", friends, x, stranger),
+				check.If(places, "the walk jumps to a stranger: return the friend, not the friend's place in the list")); err != nil {
+				return err
+			}
+			accepting := func(ratio func(here, there float64) float64) []float64 {
 				row, here := make([]float64, people), float64(len(friends[x]))
 				for _, y := range friends[x] {
 					alpha := min(1, ratio(here, float64(len(friends[y]))))
@@ -51,13 +58,19 @@ func graphTest(people int, links [][2]int) func(*rand.Rand, graphFunc) error {
 				}
 				return row
 			}
-			want := law(func(here, there float64) float64 { return here / there })
+			want := accepting(func(here, there float64) float64 { return here / there })
+			moving := slices.Clone(want)
+			moving[x] = 0
+			// By Hoeffding's inequality, a frequency is further than this from its
+			// probability less than once in 20 million.
+			const slack = 0.03
 			return check.Vector(fmt.Sprintf("with friends = %v, the law of a step from %d", friends, x), got, want, slack,
-				check.If(law(func(_, _ float64) float64 { return 1 }), noQRatio),
-				check.If(law(func(here, there float64) float64 { return there / here }), qUpsideDown),
-				check.If(law(func(here, there float64) float64 { return float64(int(here / there)) }),
+				check.If(accepting(func(_, _ float64) float64 { return 1 }), noQRatio),
+				check.If(accepting(func(here, there float64) float64 { return there / here }), qUpsideDown),
+				check.If(accepting(func(here, there float64) float64 { return float64(int(here / there)) }),
 					"a ratio below 1 has become 0: Go rounds the quotient of two ints down, so convert them to float64 first"),
-				check.If(law(func(_, _ float64) float64 { return 0 }), "the chain seldom or never moves"))
+				check.If(normalised(moving), law.Dropped),
+				check.If(accepting(func(_, _ float64) float64 { return 0 }), "the chain never moves"))
 		})
 	}
 }

@@ -32,12 +32,15 @@ func matrixTest(withDiagonal bool, zeros float64) func(*rand.Rand, matrixFunc) e
 			var in check.Inputs
 			got, want := answer(in.Slice(phi), in.Dense(q)), markov.MH(phi, q)
 			call := fmt.Sprintf("HastingsMatrix(%g, %.4g)", phi, check.Rows(q))
-			if got != nil && got.RawMatrix().Rows == n && got.RawMatrix().Cols == n && !withDiagonal {
-				got, call = rediagonal(got, nil), call+", with the diagonal filled in,"
-			}
-			accepting := func(ratio func(x, y int) float64) mat.Matrix {
+			// accepting has the ratio of each move. If wary, it never makes a move that has no way back.
+			accepting := func(wary bool, ratio func(x, y int) float64) mat.Matrix {
 				var p mat.Dense
-				p.Apply(func(x, y int, v float64) float64 { return v * min(1, phi[y]/phi[x]*ratio(x, y)) }, q)
+				p.Apply(func(x, y int, v float64) float64 {
+					if v == 0 || wary && q.At(y, x) == 0 {
+						return 0
+					}
+					return v * min(1, ratio(x, y))
+				}, q)
 				return rediagonal(&p, nil)
 			}
 			rescaled := rediagonal(want, func(x int) float64 { return q.At(x, x) })
@@ -45,15 +48,25 @@ func matrixTest(withDiagonal bool, zeros float64) func(*rand.Rand, matrixFunc) e
 				rescaled.SetRow(x, normalised(rescaled.RawRowView(x)))
 			}
 			const noMass = "the rejection mass is missing, so rows sum to less than 1: a rejected move leaves the chain at x"
-			return in.Or(check.Matrix(call, got, want, 1e-9,
+			mistakes := []check.Mistake[mat.Matrix]{
 				check.If[mat.Matrix](rediagonal(want, func(int) float64 { return 0 }), noMass),
 				check.If[mat.Matrix](rediagonal(want, func(x int) float64 { return q.At(x, x) }), noMass),
 				check.If[mat.Matrix](rediagonal(want, func(x int) float64 { return want.At(x, x) - q.At(x, x) }),
 					"the diagonal leaves out Q[x,x]: a proposal of x itself also leaves the chain at x"),
 				check.If[mat.Matrix](rescaled, "the rows have been rescaled to sum to 1, which upsets the balance: put the missing mass on the diagonal"),
 				check.If[mat.Matrix](q, "every proposal is accepted: multiply Q[x,y] by α(x, y)"),
-				check.If(accepting(func(int, int) float64 { return 1 }), noQRatio),
-				check.If(accepting(func(x, y int) float64 { return q.At(x, y) / q.At(y, x) }), qUpsideDown)))
+				check.If(want.T(), "the matrix is transposed: rows are \"from\""),
+			}
+			for _, wary := range []bool{false, true} {
+				mistakes = append(mistakes,
+					check.If(accepting(wary, func(x, y int) float64 { return phi[y] / phi[x] }), noQRatio),
+					check.If(accepting(wary, func(x, y int) float64 { return phi[y] / phi[x] * q.At(x, y) / q.At(y, x) }), qUpsideDown),
+					check.If(accepting(wary, func(x, y int) float64 { return phi[x] / phi[y] * q.At(y, x) / q.At(x, y) }), "the φ ratio is upside down: φ(y) goes on top"))
+			}
+			if !withDiagonal {
+				return in.Or(check.Entries(call, got, want, func(x, y int) bool { return x != y }, check.Tolerance, mistakes...))
+			}
+			return in.Or(check.Matrix(call, got, want, check.Tolerance, mistakes...))
 		})
 	}
 }
@@ -102,11 +115,16 @@ func jumpLawTest(rescale bool) func(*rand.Rand, jumpLawFunc) error {
 				got, call = normalised(got), call+", scaled to sum to 1,"
 			}
 			want := tilted(func(r float64) float64 { return 1 - r })
-			return in.Or(check.Vector(call, got, normalised(want), 1e-9,
+			var mistakes []check.Mistake[[]float64]
+			for _, m := range []check.Mistake[[]float64]{
 				check.If(want, "the proportions are right, but a law sums to 1: divide by the total"),
 				check.If(pi, "this is π: deleting the repeats takes more from the states where the chain waits longer"),
-				check.If(normalised(tilted(func(r float64) float64 { return r })), "this weights π by the chance of staying, not of leaving"),
-				check.If(normalised(tilted(func(r float64) float64 { return 1 / (1 - r) })), "the correction goes the wrong way: a sticky state loses weight")))
+				check.If(tilted(func(r float64) float64 { return r }), "this weights π by the chance of staying, not of leaving"),
+				check.If(tilted(func(r float64) float64 { return 1 / (1 - r) }), "the correction goes the wrong way: a sticky state loses weight"),
+			} { // each may or may not have been scaled
+				mistakes = append(mistakes, m, check.If(normalised(m.Value), m.Why))
+			}
+			return in.Or(check.Vector(call, got, normalised(want), check.Tolerance, mistakes...))
 		})
 	}
 }

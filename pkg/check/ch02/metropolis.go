@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/law"
 	"github.com/cribbook/crib/pkg/mcmctest"
 )
 
@@ -23,120 +26,118 @@ var MetropolisChain = check.Exercise[chainFunc]{
 	},
 }
 
-// run calls the answer on N(0, 1). It returns n states even when it gives an error.
-func run(rng *rand.Rand, answer chainFunc, x, sigma float64, n int) ([]float64, error) {
-	states, why := answer(rng, logNormal, x, sigma, n), dropped
-	switch {
-	case len(states) == n:
-		return states, nil
-	case len(states) > n:
-		why = "there are too many states: return the n that follow the start, and not the start itself"
-	case len(states) == 0 && n > 100:
-		why = "no states came back: record one after every step, whether it was accepted or not"
+// logWide is the log density of N(3, 1.5²), up to a constant.
+func logWide(x float64) float64 { return logNormal((x - 3) / 1.5) }
+
+// run calls the answer, and checks the form of its chain.
+func run(rng *rand.Rand, answer chainFunc, logPhi func(float64) float64, x, sigma float64, n int) ([]float64, error) {
+	states := answer(rng, logPhi, x, sigma, n)
+	if len(states) != n {
+		distinct := len(slices.Compact(slices.Clone(states)))
+		return nil, check.Judge(false, "there should be one state for each step", fmt.Sprintf("%d steps from %.4g gave %d states", n, x, len(states)),
+			check.If(len(states) == n+1 && states[0] == x, "there are too many states: return the n that follow the start, and not the start itself"),
+			check.If(len(states) == 2*n && floats.Norm(states[:n], 1) == 0, "make([]float64, n) already holds n zeros, and append adds after them"),
+			check.If(n > 100 && 0 < len(states) && len(states) < n && distinct == len(states), law.Dropped))
 	}
-	return make([]float64, n), check.Diagnosis(why, "%d steps from %.4g gave %d states", n, x, len(states))
+	if i := slices.Index(states, 0); i >= 0 && floats.Norm(states, 1) > 0 {
+		return nil, check.Diagnosis("some states are exactly 0, as make leaves them: every step records a state, even after a rejection",
+			"in a chain from %.4g, state %d was 0", x, i)
+	}
+	back, repeats := 0, false
+	for i := n - 1; i > 0; i-- {
+		if states[i] == x && states[i-1] != x { // a Gaussian proposal never hits the same point twice
+			back = i
+		}
+		repeats = repeats || states[i] != x && states[i] == states[i-1]
+	}
+	if back > 0 {
+		return nil, check.Judge(false, "the chain goes back to its start",
+			fmt.Sprintf("a chain from %g was at %.4g after %d steps, and back at %g after the next", x, states[back-1], back, x),
+			check.If(!repeats, "every step sets out from the start: when y is accepted, x itself must become y"))
+	}
+	return states, nil
+}
+
+// lastState returns a function that gives the end of a chain of n steps on logWide.
+// It keeps the first fault in the chain's form in failure.
+func lastState(answer chainFunc, sigma float64, n int, failure *error) func(*rand.Rand, float64) float64 {
+	return func(rng *rand.Rand, x float64) float64 {
+		if *failure != nil {
+			return x
+		}
+		states, err := run(rng, answer, logWide, x, sigma, n)
+		if err != nil {
+			*failure = err
+			return x
+		}
+		return states[n-1]
+	}
 }
 
 func chainRate(rng *rand.Rand, answer chainFunc) error {
-	if _, err := run(rng, answer, 0, 2.4, 200); err != nil {
+	states, err := run(rng, answer, logWide, 2, 2.4, 200)
+	if err != nil {
 		return err
 	}
-	exact := func(sigma float64) float64 { return 2 / math.Pi * math.Atan(2/sigma) }
-	unlogged := map[float64]float64{2.4: 0.097, 0.5: 0.102} // E min(1, max(0, log ratio)), by quadrature
-	for _, sigma := range []float64{2.4, 0.5} {
-		var failure error
-		rate := frequency(func() bool {
-			x := rng.NormFloat64()
-			states, err := run(rng, answer, x, sigma, 1)
-			failure = cmp.Or(failure, err)
-			return states[0] != x
-		})
-		call := fmt.Sprintf("on N(0, 1) with sigma = %g, the share of first steps that moved", sigma)
-		err := check.Number(call, rate, exact(sigma), slack,
-			check.If(1.0, "no state is ever repeated: either every proposal is accepted, or "+dropped),
-			check.If(0.0, "the first state is always the start: return the n states that follow it"),
-			check.If(unlogged[sigma], "the log ratio is compared with u itself: compare it with log u"),
-			check.If(exact(sigma*sigma), "the steps have the wrong size: sigma is their standard deviation, so do not square it"),
-			check.If(exact(math.Sqrt(sigma)), "the steps have the wrong size: sigma is already their standard deviation"))
-		if err := cmp.Or(failure, err); err != nil {
-			return err
+	if slices.Min(states) != slices.Max(states) && startsWithStart(rng, answer) {
+		return check.Diagnosis("the first state is always the start: return the n states that follow it", "no chain from 2 had moved by its first state")
+	}
+	return cmp.Or(firstSteps(rng, answer), laterSteps(rng, answer))
+}
+
+func startsWithStart(rng *rand.Rand, answer chainFunc) bool {
+	for range 100 {
+		if states := answer(rng, logWide, 2, 0.5, 3); len(states) == 0 || states[0] != 2 {
+			return false
 		}
 	}
-	return nil
+	return true
+}
+
+func firstSteps(rng *rand.Rand, answer chainFunc) error {
+	settings := []struct{ x, sigma float64 }{{4.5, 2.4}, {-3, 0.5}, {3.2, 3}}
+	return check.Repeat(len(settings), func(i int) error {
+		var failure error
+		x, sigma := settings[i].x, settings[i].sigma
+		right, mistakes := walk(logWide, x, sigma)
+		step := lastState(answer, sigma, 1, &failure)
+		err := right.Compare(fmt.Sprintf("on N(3, 1.5²) with sigma = %g", sigma), x, func() float64 { return step(rng, x) }, notMH, mistakes...)
+		return cmp.Or(failure, err)
+	})
+}
+
+// laterSteps sees every proposal of one chain, through a flat target.
+func laterSteps(rng *rand.Rand, answer chainFunc) error {
+	const sigma = 1.7
+	states, err := run(rng, answer, func(float64) float64 { return 0 }, 2, sigma, 4001)
+	if err != nil {
+		return err
+	}
+	jumps := floats.SubTo(make([]float64, len(states)-1), states[1:], states[:len(states)-1])
+	return law.Follows(fmt.Sprintf("On a flat target with sigma = %g, the jumps of one chain", sigma), jumps, law.Normal(0, sigma),
+		"the first step is right, but the later jumps are not fresh draws from N(0, σ²)")
 }
 
 func chainInvariant(rng *rand.Rand, answer chainFunc) error {
-	states, failure := run(rng, answer, 0, 2.4, 200)
+	_, failure := run(rng, answer, logWide, 2, 2.4, 200)
 	if failure != nil {
 		return failure
 	}
-	if err := leavesStart(states, 0); err != nil {
-		return err
-	}
-	repeats := 0
-	for i, x := range states[1:] {
-		if x == states[i] {
-			repeats++
-		}
-	}
 	// One call makes the whole of a short chain, so that what it carries from
 	// step to step is tested too.
-	s := mcmctest.Scalar((*rand.Rand).NormFloat64, func(rng *rand.Rand, x float64) float64 {
-		states, err := run(rng, answer, x, 2.4, 5)
-		failure = cmp.Or(failure, err)
-		return states[4]
-	})
+	s := mcmctest.Scalar(func(rng *rand.Rand) float64 { return 3 + 1.5*rng.NormFloat64() }, lastState(answer, 3.6, 5, &failure))
 	s.Steps = 1
 	err := preserves(rng, s)
-	if drift, ok := errors.AsType[*mcmctest.Drift](err); ok {
-		why := "the chain drifts from its target: check the test for acceptance, and that log φ(x) changes whenever x does"
-		if repeats == 0 && drift.VarianceRatio < 2 {
-			why = dropped
-		}
-		err = check.Diagnosis(why, "after 5 steps from exact draws of N(0, 1), the mean had moved by %+.2f and the variance was %.2f times the target's",
-			drift.MeanShift, drift.VarianceRatio)
+	if drift, ok := errors.AsType[*mcmctest.Drift](err); ok && failure == nil {
+		return cmp.Or(chainRate(rng, answer), check.Diagnosis(
+			"the first step is right, but the chain then drifts from its target. If it keeps log φ(x) from step to step, see that this changes whenever x does",
+			"after 5 steps from exact draws of N(3, 1.5²), the mean had moved by %+.2f and the variance was %.2f times the target's", drift.MeanShift, drift.VarianceRatio))
 	}
 	return cmp.Or(failure, err)
 }
 
 func chainFromAfar(rng *rand.Rand, answer chainFunc) error {
-	states, err := run(rng, answer, 100, 2.4, 2000)
-	if err != nil {
-		return err
-	}
-	if err := leavesStart(states, 100); err != nil {
-		return err
-	}
-	return cameHome(states, 100)
-}
-
-// leavesStart fails a chain that comes back to exactly its start after moving,
-// which a Gaussian proposal never does.
-func leavesStart(states []float64, start float64) error {
-	for i := 1; i < len(states); i++ {
-		if states[i] == start && states[i-1] != start {
-			return check.Diagnosis("every step sets out from the start: when y is accepted, write x = y (x := y makes a new variable)",
-				"a chain from %g was at %.4g after %d steps, and back at %g after the next", start, states[i-1], i, start)
-		}
-	}
-	return nil
-}
-
-// cameHome judges 2,000 states of a chain that began far out on N(0, 1), or on
-// its positive half. A correct chain needs about a hundred to arrive.
-func cameHome(states []float64, start float64) error {
-	late, moves := states[1000:], 0
-	for i, x := range late {
-		if !(math.Abs(x) < 8) {
-			return check.Diagnosis("the chain does not come home. One cause is that "+rawDensities,
-				"with log φ(x) = −x²/2, a chain from %g was at %.4g after %d steps", start, x, 1001+i)
-		}
-		if i > 0 && x != late[i-1] {
-			moves++
-		}
-	}
-	if moves == 0 {
-		return check.Diagnosis("the chain seldom or never moves", "it stood at %.4g for 1,000 steps", late[0])
-	}
-	return nil
+	return comesHome(func(logPhi func(float64) float64, start float64, n int) ([]float64, error) {
+		return run(rng, answer, logPhi, start, 2.4, n)
+	})
 }

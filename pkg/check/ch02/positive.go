@@ -1,13 +1,15 @@
 package ch02
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
+	"github.com/cribbook/crib/pkg/check/internal/law"
 	"github.com/cribbook/crib/pkg/mcmctest"
+	"github.com/cribbook/crib/pkg/probit"
 )
 
 type stepFunc = func(rng *rand.Rand, logPhi func(float64) float64, x, sigma float64) float64
@@ -23,54 +25,66 @@ var ScaleStep = check.Exercise[stepFunc]{
 
 // scaleProposal sees the proposal alone, through a target on which every move is far uphill.
 func scaleProposal(rng *rand.Rand, answer stepFunc) error {
-	for _, sigma := range []float64{0.5, 2} {
-		x := 5 + 5*rng.Float64()
+	settings := []struct{ x, sigma float64 }{{draw.Between(rng, 5, 10), 0.5}, {0.001, 2}, {1000, 0.3}}
+	return check.Repeat(len(settings), func(i int) error {
+		x, sigma := settings[i].x, settings[i].sigma
 		pit := func(y float64) float64 {
-			if math.Abs(y-x) < 1e-9 {
+			if check.Close(y/x, 1, 1e-9) {
 				return -100
 			}
 			return 0
 		}
-		for _, c := range []struct{ z, below float64 }{{-1, 0.1587}, {0, 0.5}, {1, 0.8413}} {
-			cut := x * math.Exp(sigma*c.z)
-			if got := frequency(func() bool { return answer(rng, pit, x, sigma) < cut }); !check.Close(got, c.below, slack) {
-				return check.Diagnosis("the proposal is not x·exp(σz), or a move far uphill is refused",
-					"from x = %.3g with sigma = %g, %.0f%% of steps ended below %.3g, and %.0f%% should", x, sigma, 100*got, cut, 100*c.below)
-			}
+		ends := make([]float64, law.Steps)
+		for n := range ends {
+			ends[n] = answer(rng, pit, x, sigma)
 		}
-	}
-	return nil
+		scaling := func(sd float64) law.CDF {
+			return func(y float64) float64 { return probit.Phi(math.Log(max(0, y/x)) / sd) }
+		}
+		const wrongSize = "the proposal is not x·exp(σz): sigma multiplies z as it stands"
+		return law.Follows(fmt.Sprintf("With every move far uphill and sigma = %g, a step from %g", sigma, x), ends, scaling(sigma),
+			"the proposal is not x·exp(σz), or a move far uphill is refused",
+			check.If(law.Normal(x, sigma), "the proposal is not x·exp(σz): it adds to x, and should multiply"),
+			check.If(scaling(sigma*sigma), wrongSize), check.If(scaling(math.Sqrt(sigma)), wrongSize), check.If(scaling(1), wrongSize))
+	})
+}
+
+// logGamma returns the log density x²·exp(−x/scale), which is 0 unless x > 0.
+func logGamma(scale float64) func(float64) float64 {
+	return onPositives(func(x float64) float64 { return 2*math.Log(x) - x/scale })
 }
 
 func scaleInvariant(rng *rand.Rand, answer stepFunc) error {
-	gamma3 := func(rng *rand.Rand) float64 { return rng.ExpFloat64() + rng.ExpFloat64() + rng.ExpFloat64() }
-	logPhi := func(x float64) float64 { return 2*math.Log(x) - x }
-	s := mcmctest.Scalar(gamma3, func(rng *rand.Rand, x float64) float64 { return answer(rng, logPhi, x, 1) })
-	s.Chains = 10_000
-	err := preserves(rng, s)
-	drift, ok := errors.AsType[*mcmctest.Drift](err)
-	if !ok {
-		return err
-	}
-	// An answer that uses (y/x)ᵏ for the q ratio never rejects on the target x⁻ᵏ.
-	// Leaving the ratio out drags the chain down, and any other positive term lifts it.
-	alwaysMoves := func(logPhi func(float64) float64) bool {
-		return frequency(func() bool { return answer(rng, logPhi, 2, 1) != 2 }) == 1
-	}
-	why, flat := "", func(float64) float64 { return 0 }
-	switch {
-	case alwaysMoves(logPhi):
-		why = "no state is ever repeated: either every proposal is accepted, or " + dropped
-	case alwaysMoves(flat) && drift.MeanShift > 0:
-		why = "the q ratio is added without its log: the test needs log(y/x)"
-	case alwaysMoves(flat):
-		why = noQRatio
-	case alwaysMoves(math.Log):
-		why = qUpsideDown
-	default:
-		return err
-	}
-	return check.Diagnosis(why, "on φ(x) = x²·exp(−x), whose mean is 3, five steps from exact draws moved the mean by %+.2f", drift.MeanShift)
+	settings := []struct{ scale, sigma float64 }{{1, 1.8}, {0.001, 0.5}, {1000, 0.8}}
+	return explained(check.Repeat(len(settings), func(i int) error {
+		scale, logPhi := settings[i].scale, logGamma(settings[i].scale)
+		s := mcmctest.Scalar(
+			func(rng *rand.Rand) float64 { return scale * (rng.ExpFloat64() + rng.ExpFloat64() + rng.ExpFloat64()) },
+			func(rng *rand.Rand, x float64) float64 { return answer(rng, logPhi, x, settings[i].sigma) })
+		s.Chains = 8000
+		return preserves(rng, s)
+	}), func() error { return scaleSteps(rng, answer) })
+}
+
+func scaleSteps(rng *rand.Rand, answer stepFunc) error {
+	settings := []struct{ x, sigma float64 }{{3, 1.8}, {1.5, 0.5}, {6, 0.7}, {0.4, 2.5}}
+	return check.Repeat(len(settings), func(i int) error {
+		x, sigma, logPhi := settings[i].x, settings[i].sigma, logGamma(1)
+		with := func(q func(y float64) float64) law.Step {
+			return law.Step{
+				Propose:  func(z float64) float64 { return x * math.Exp(sigma*z) },
+				LogRatio: func(y float64) float64 { return logPhi(y) - logPhi(x) + q(y) },
+			}
+		}
+		power := func(k float64) law.Step { return with(func(y float64) float64 { return k * math.Log(y/x) }) }
+		return power(1).Compare(fmt.Sprintf("on φ(x) = x²·exp(−x) with sigma = %g", sigma), x, func() float64 { return answer(rng, logPhi, x, sigma) }, notMH,
+			append(power(1).Slips(),
+				check.If(power(0), noQRatio),
+				check.If(power(-1), qUpsideDown),
+				check.If(power(2), "the q ratio is counted twice: it is y/x"),
+				check.If(power(1/sigma), "the log of the q ratio is log(y/x) = σz, and you used z alone"),
+				check.If(with(func(y float64) float64 { return y / x }), "the q ratio is added without its log: the test needs log(y/x)"))...)
+	})
 }
 
 // PositiveStep asks for a faulty sampler on x > 0 to be mended.
@@ -92,25 +106,61 @@ func onPositives(logPhi func(float64) float64) func(float64) float64 {
 }
 
 func positiveInvariant(rng *rand.Rand, answer stepFunc) error {
-	logPhi := onPositives(func(x float64) float64 { return -x })
-	step := func(rng *rand.Rand, x float64) float64 { return answer(rng, logPhi, x, 1) }
-	err := preserves(rng, mcmctest.Scalar((*rand.Rand).ExpFloat64, step))
-	if drift, ok := errors.AsType[*mcmctest.Drift](err); ok && drift.MeanShift > 0 {
-		return fmt.Errorf("the chain is pushed away from 0: drawing again until y > 0 makes the proposal asymmetric, and then the q ratio is missing\non Exp(1), %w", err)
-	} else if ok && drift.MeanShift < 0 {
-		return fmt.Errorf("the chain is pulled towards 0: check the test for acceptance, and reject a negative candidate instead of moving it to the edge\non Exp(1), %w", err)
+	settings := []struct{ mean, sigma float64 }{{1.5, 2}, {0.3, 0.4}}
+	err := explained(check.Repeat(len(settings), func(i int) error {
+		mean, sigma := settings[i].mean, settings[i].sigma
+		logPhi := onPositives(func(x float64) float64 { return -x / mean })
+		s := mcmctest.Scalar(
+			func(rng *rand.Rand) float64 { return mean * rng.ExpFloat64() },
+			func(rng *rand.Rand, x float64) float64 { return answer(rng, logPhi, x, sigma) })
+		s.Chains = 15_000
+		return preserves(rng, s)
+	}), func() error { return stepsNearZero(rng, answer) })
+	if err != nil {
+		return err
 	}
-	return err
+	// Far from 0, every sound way to treat the edge takes the same step. A walk in
+	// log x is sound too, and is judged by invariance alone.
+	if scaleProposal(rng, answer) == nil {
+		return nil
+	}
+	return check.Repeat(2, func(i int) error {
+		x, sigma := 31.0, []float64{2.4, 0.5}[i]
+		logPhi := onPositives(func(x float64) float64 { return logNormal(x - 30) })
+		right, mistakes := walk(logPhi, x, sigma)
+		return right.Compare(fmt.Sprintf("on N(30, 1) with sigma = %g", sigma), x, func() float64 { return answer(rng, logPhi, x, sigma) }, notMH, mistakes...)
+	})
+}
+
+// stepsNearZero looks for the cause of a drift.
+func stepsNearZero(rng *rand.Rand, answer stepFunc) error {
+	settings := []struct{ x, sigma float64 }{{0.3, 2}, {0.2, 0.5}, {2, 3}}
+	return check.Repeat(len(settings), func(i int) error {
+		x, sigma, logPhi := settings[i].x, settings[i].sigma, onPositives(func(x float64) float64 { return -x })
+		right, mistakes := walk(logPhi, x, sigma)
+		redrawn := right.Proposing(func(z float64) float64 {
+			if y := right.Propose(z); y > 0 {
+				return y
+			}
+			return math.NaN()
+		})
+		return right.Compare(fmt.Sprintf("on Exp(1) with sigma = %g", sigma), x, func() float64 { return answer(rng, logPhi, x, sigma) },
+			"the target is not invariant, and a step does not have the law of plain Metropolis", append(mistakes,
+				check.If(redrawn, "the chain is pushed away from 0: drawing again until y > 0 makes the proposal asymmetric, and then the q ratio is missing"),
+				check.If(right.Proposing(func(z float64) float64 { return max(1e-9, right.Propose(z)) }),
+					"the chain is pulled towards 0: reject a negative candidate instead of moving it to the edge"))...)
+	})
 }
 
 func positiveFromAfar(rng *rand.Rand, answer stepFunc) error {
-	states, x := make([]float64, 2000), 100.0
-	for i := range states {
-		x = answer(rng, onPositives(logNormal), x, 2.4)
-		if x <= 0 {
-			return check.Diagnosis("the chain leaves x > 0, where the target lives", "step %d went to %.4g", i+1, x)
+	return comesHome(func(logPhi func(float64) float64, x float64, n int) ([]float64, error) {
+		states := make([]float64, n)
+		for i := range states {
+			if x = answer(rng, onPositives(logPhi), x, 2.4); x <= 0 {
+				return nil, check.Diagnosis("the chain leaves x > 0, where the target lives", "step %d went to %.4g", i+1, x)
+			}
+			states[i] = x
 		}
-		states[i] = x
-	}
-	return cameHome(states, 100)
+		return states, nil
+	})
 }

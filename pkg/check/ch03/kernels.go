@@ -47,6 +47,10 @@ func centres(rng *rand.Rand, n, dim int) [][]float64 {
 func tryDistance(rng *rand.Rand, answer distanceFunc, k rkhs.Kernel, name string, xs, zs [][]float64) error {
 	alpha := vector(len(xs), func(int) float64 { return 1 + weight(rng) })
 	beta := vector(len(zs), func(int) float64 { return weight(rng) / 4 })
+	if len(xs) > 2 { // the smallest cases are easy to follow, and the rest have weights of any sign
+		alpha = vector(len(xs), func(int) float64 { return 3 * weight(rng) })
+		beta = vector(len(zs), func(int) float64 { return draw.Signed(rng, 2.2, 3) })
+	}
 	ff := floats.Dot(alpha, rkhs.Apply(rkhs.Gram(k, xs), alpha))
 	gg := floats.Dot(beta, rkhs.Apply(rkhs.Gram(k, zs), beta))
 	fg := floats.Dot(alpha, rkhs.Apply(rkhs.Cross(k, xs, zs), beta))
@@ -70,7 +74,7 @@ func tryDistance(rng *rand.Rand, answer distanceFunc, k rkhs.Kernel, name string
 	}
 	got := answer(k, lend(xs), in.Slice(alpha), lend(zs), in.Slice(beta))
 	call := fmt.Sprintf("RKHSDistance(%s, %v, %.4g, %v, %.4g)", name, xs, alpha, zs, beta)
-	return in.Or(check.Number(call, got, math.Sqrt(ff-2*fg+gg), 1e-6, mistakes...))
+	return in.Or(check.Number(call, got, math.Sqrt(ff-2*fg+gg), check.Tolerance, mistakes...))
 }
 
 type witnessFunc = func(width float64) (xs, alpha []float64)

@@ -5,45 +5,52 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/cribbook/crib/pkg/check"
-	"github.com/cribbook/crib/pkg/rkhs"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
+	"github.com/cribbook/crib/pkg/rkhs"
 )
 
 type newtonFunc = func(K *mat.SymDense, y []float64, lambda float64) []float64
 
-const (
-	inverted = "the fit fails when an input is repeated. K is then singular, and so is KVK + λK: cancel K, and invert neither"
-	undamped = "the fit fails on large counts, where the full step overshoots and exp overflows: halve the step until J does not fall"
-)
+const inverted = "the fit fails only when an input is repeated. K is then singular, and so is KVK + λK: cancel K, and invert neither"
 
 // SafeNewton checks a fit that must survive repeated inputs and large counts.
 var SafeNewton = check.Exercise[newtonFunc]{
 	ID: "03-safe-newton", Func: "SafeNewton", Avoid: []string{"rkhs.Poisson", "rkhs.Newton", "rkhs.NewtonStep"},
 	Criteria: []check.Criterion[newtonFunc]{
-		{Name: "repeated inputs", Marks: 5, Test: survives(inverted, func(_ *rand.Rand, p *problem) { p.repeatInput() })},
-		{Name: "large counts", Marks: 5, Test: survives(undamped, func(rng *rand.Rand, p *problem) {
-			scale := 1000 << rng.IntN(7)
+		{Name: "repeated inputs", Marks: 5, Test: survives(func(_ *rand.Rand, _ int, answer newtonFunc, p problem) error {
+			p.repeatInput()
+			return blame(inverted, func() error { return tryFit(answer, p, inverted, inverted) })
+		})},
+		{Name: "large counts", Marks: 5, Test: survives(func(rng *rand.Rand, trial int, answer newtonFunc, p problem) error {
+			scale := 1000 << (trial % 7)
 			for i := range p.y {
 				p.y[i] = float64(scale + rng.IntN(scale))
 			}
+			const overshot = "the fit fails on large counts, where a step overshoots and exp overflows: halve the step until J does not fall"
+			return blame(overshot, func() error {
+				return tryFit(answer, p, "the fit is right for small counts, but for large ones it ends short of the maximum of J", overshot)
+			})
 		})},
 	},
 }
 
-// survives tries each problem twice: as drawn, and then hardened. An answer that
-// fails only the second has the fault that why names.
-func survives(why string, harden func(*rand.Rand, *problem)) func(*rand.Rand, newtonFunc) error {
+// survives tries easy problems, and then hard tries to break the answer on each
+// of them. So an answer that fails there has no fault in its formulas.
+func survives(hard func(rng *rand.Rand, trial int, answer newtonFunc, p problem) error) func(*rand.Rand, newtonFunc) error {
 	return func(rng *rand.Rand, answer newtonFunc) error {
-		return check.Repeat(8, func(i int) error {
-			p := newProblem(rng, 5+2*i)
-			if err := tryFit(answer, p, "the fit is not the maximum of J, even for small counts at distinct inputs"); err != nil {
-				return err
-			}
-			harden(rng, &p)
-			return blame(why, func() error { return tryFit(answer, p, why) })
-		})
+		const why = "the fit is not the maximum of J, even for small counts at distinct inputs"
+		problems := make([]problem, 14)
+		for i := range problems {
+			problems[i] = newProblem(rng, 5+i)
+		}
+		if err := check.Repeat(len(problems), func(i int) error { return tryFit(answer, problems[i], why, why) }); err != nil {
+			return err
+		}
+		return check.Repeat(len(problems), func(i int) error { return hard(rng, i, answer, problems[i]) })
 	}
 }
 
@@ -57,30 +64,28 @@ func blame(why string, try func() error) (err error) {
 	return try()
 }
 
-// tryFit compares log means, since α is not unique when K is singular.
-func tryFit(answer newtonFunc, p problem, why string) error {
-	model, err := rkhs.Poisson{Kernel: rkhs.RBF(1), Lambda: p.lambda}.Fit(rkhs.Points(p.x), p.y)
+// tryFit compares log means, since α is not unique when K is singular. The
+// symptom of a wrong fit is wild if it is missing or far too high, and otherwise missed.
+func tryFit(answer newtonFunc, p problem, missed, wild string) error {
+	model, err := rkhs.Poisson{Kernel: p.kernel(), Lambda: p.lambda}.Fit(rkhs.Points(p.x), p.y)
 	if err != nil {
 		return err
 	}
 	return p.lend(func(K *mat.SymDense, y, _ []float64) error {
 		alpha := answer(K, y, p.lambda)
-		call := fmt.Sprintf("With RBF(1) at x = %.3g, y = %v and λ = %v, SafeNewton", p.x, p.y, p.lambda)
+		call := fmt.Sprintf("With RBF(1).Scale(%v) at x = %.3g, y = %v and λ = %v, SafeNewton", p.height, p.x, p.y, p.lambda)
 		if len(alpha) != len(y) {
-			return check.Diagnosis(why, "%s gave %d weights, and should give %d", call, len(alpha), len(y))
+			return check.Diagnosis(wild, "%s gave %d weights, and should give %d", call, len(alpha), len(y))
 		}
-		got, want := rkhs.Apply(p.K, alpha), rkhs.Apply(p.K, model.Alpha)
-		if floats.EqualApprox(got, want, 1e-4) {
-			return nil
+		got, want, symptom := rkhs.Apply(p.K, alpha), rkhs.Apply(p.K, model.Alpha), missed
+		if floats.HasNaN(got) || floats.Max(got) > floats.Max(want)+5 {
+			symptom = wild
+		} else if floats.Norm(got, math.Inf(1)) < 1e-9 {
+			symptom += ". The weights never leave 0. If VK + λI stands in place of the Hessian, d is added"
 		}
-		diagnosis := why
-		if floats.EqualApprox(alpha, want, 1e-4) || floats.EqualApprox(alpha, rkhs.Means(p.K, model.Alpha), 1e-4) {
-			diagnosis = "these are the fitted values: return the weights α"
-		}
-		if floats.Norm(got, math.Inf(1)) < 1e-9 {
-			diagnosis += ". The weights never leave 0: is the step going downhill? With VK + λI in place of the Hessian, d is added"
-		}
-		return check.Diagnosis(diagnosis, "%s gave weights with Kα = %.5g, and should give %.5g", call, got, want)
+		same := func(a, b []float64) bool { return floats.EqualApprox(a, b, check.Tolerance) }
+		return check.Judge(same(got, want), symptom, fmt.Sprintf("%s gave weights with Kα = %.6g, and should give %.6g", call, got, want),
+			check.If(same(alpha, want) || same(alpha, rkhs.Means(p.K, model.Alpha)), "these are the fitted values: return the weights α"))
 	})
 }
 
@@ -100,7 +105,11 @@ func binomialTest(most int, repeat bool) func(*rand.Rand, binomialFunc) error {
 	return func(rng *rand.Rand, answer binomialFunc) error {
 		return check.Repeat(trials, func(i int) error {
 			p := newProblem(rng, i)
-			n := vector(len(p.y), func(int) float64 { return float64(most - rng.IntN(most)/2) })
+			n := vector(len(p.y), func(int) float64 { return float64(1 + rng.IntN(most)) })
+			n[0] = float64(most)
+			if i >= trials/2 { // far enough from the maximum that a full step may lower J
+				p.alpha = vector(len(n), func(int) float64 { return draw.Signed(rng, 1, 2) })
+			}
 			p.y = vector(len(n), func(i int) float64 { return float64(rng.IntN(int(n[i]) + 1)) })
 			if err := tryBinomial(answer, p, n); err != nil || !repeat {
 				return err
@@ -149,7 +158,7 @@ func tryBinomial(answer binomialFunc, p problem, n []float64) error {
 			return fmt.Errorf("BinomialStep gave %d weights, and should give %d", len(got), size)
 		}
 		call := fmt.Sprintf("With %v and n = %v, K times your new α", p, n)
-		return in.Or(check.Vector(call, rkhs.Apply(p.K, got), step(mean, variance, p.lambda, 1), 1e-6,
+		return in.Or(check.Vector(call, rkhs.Apply(p.K, got), step(mean, variance, p.lambda, 1), check.Tolerance,
 			check.If(step(mean, variance, p.lambda, 0), "this is the step d: return α + d"),
 			check.If(step(mean, mean, p.lambda, 1), "V holds the means, as for a Poisson count: a binomial's variance is np(1 − p)"),
 			check.If(step(poisson, poisson, p.lambda, 1), "this is the Poisson step: the mean is now np, with p = 1/(1 + exp(−f))"),

@@ -46,7 +46,7 @@ var PoissonObjective = check.Exercise[objectiveFunc]{
 		fit, norm2, half := gain(f), floats.Dot(p.alpha, f), p.lambda/2
 		return p.lend(func(K *mat.SymDense, y, alpha []float64) error {
 			got := answer(K, y, alpha, p.lambda) - answer(K, y, make([]float64, n), p.lambda)
-			return check.Number(fmt.Sprintf("With %v, your J(α) − J(0)", p), got, fit-half*norm2, tol,
+			return check.Number(fmt.Sprintf("With %v, your J(α) − J(0)", p), got, fit-half*norm2, check.Tolerance,
 				check.If(fit-half*floats.Dot(f, f), "this penalises the Euclidean norm of the values, fᵀf: the RKHS norm is αᵀKα"),
 				check.If(fit-half*floats.Dot(alpha, alpha), "this penalises the Euclidean norm of the weights, αᵀα: the RKHS norm is αᵀKα"),
 				check.If(fit-2*half*norm2, "the penalty is twice too large: it is λ/2 times the squared norm"),
@@ -73,7 +73,7 @@ var PoissonGradient = check.Exercise[gradientFunc]{
 		times := func(v []float64) []float64 { return rkhs.Apply(p.K, v) }
 		want, unpenalised := times(r(mu, p.lambda, p.alpha)), times(r(mu, 0, f))
 		return p.lend(func(K *mat.SymDense, y, alpha []float64) error {
-			return check.Vector(fmt.Sprintf("With %v, PoissonGradient", p), answer(K, y, alpha, p.lambda), want, tol,
+			return check.Vector(fmt.Sprintf("With %v, PoissonGradient", p), answer(K, y, alpha, p.lambda), want, check.Tolerance,
 				check.If(r(mu, p.lambda, p.alpha), "the factor K is missing: each weight moves every log mean, so the chain rule brings in K"),
 				check.If(times(r(mu, p.lambda, f)), "this is the gradient with the Euclidean penalty fᵀf: the RKHS norm is αᵀKα"),
 				check.If(vector(n, func(i int) float64 { return unpenalised[i] - p.lambda*p.alpha[i] }),
@@ -121,7 +121,7 @@ func tryHessian(answer hessianFunc, p problem) error {
 	oneSided.Mul(mat.NewDiagDense(n, vector(n, func(i int) float64 { return -shifted(mu[i]) })), p.K)
 	return p.lend(func(K *mat.SymDense, _, alpha []float64) error {
 		call := fmt.Sprintf("With K = %.3g, α = %v, λ = %v, EuclideanHessian", check.Rows(p.K), p.alpha, p.lambda)
-		return check.Matrix(call, answer(K, alpha, p.lambda), sandwich(-1, shifted), tol,
+		return check.Matrix(call, answer(K, alpha, p.lambda), sandwich(-1, shifted), check.Tolerance,
 			check.If[mat.Matrix](rkhs.Hessian(p.K, p.alpha, p.lambda), "this is the Hessian with the RKHS norm: here the penalty is (λ/2)αᵀKKα"),
 			check.If[mat.Matrix](&entrywise, "KK is a matrix product, and you squared each entry of K"),
 			check.If(sandwich(1, shifted), "the sign is wrong: the objective is concave, so its Hessian has a negative diagonal"),

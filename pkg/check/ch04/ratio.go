@@ -35,11 +35,13 @@ func termsOf(p density, tau float64, x, y []float64) terms {
 
 func (t terms) logRatio() float64 { return t.logPy - t.logPx + t.back - t.forth }
 
-// wrongRatios are the common ways to get the log ratio wrong.
-var wrongRatios = []struct {
+type wrongRatio struct {
 	of  func(terms) float64
 	why string
-}{
+}
+
+// wrongRatios are the common ways to get the log ratio wrong.
+var wrongRatios = []wrongRatio{
 	{func(t terms) float64 { return t.logPy - t.logPx },
 		"the ratio of proposal densities is missing: the drift makes q(x, y) differ from q(y, x)"},
 	{func(t terms) float64 { return t.logPy - t.logPx + t.forth - t.back },
@@ -54,25 +56,26 @@ var wrongRatios = []struct {
 		"this is a quotient of logs: the log of p(y)/p(x) is their difference"},
 	{func(t terms) float64 { return t.logPy - t.logPx + t.last },
 		"log q counts only the last coordinate: add up the terms with +="},
+	{func(t terms) float64 { return t.back - t.forth },
+		"the ratio of the target's densities is missing"},
+	{func(t terms) float64 { return t.logPx - t.logPy + t.back - t.forth },
+		"the target's densities are swapped: p(y) goes on top"},
 	{func(t terms) float64 { return -t.logRatio() },
 		"the ratio is upside down: p(y) q(y, x) goes on top"},
 }
 
+type ratioFunc = func(nu, tau, x, y float64) float64
+
 // MALALogRatio checks the log of MALA's acceptance ratio on Student's t.
-var MALALogRatio = check.Exercise[func(nu, tau, x, y float64) float64]{
+var MALALogRatio = check.Exercise[ratioFunc]{
 	ID: "04-mala-log-ratio", Func: "MALALogRatio", Avoid: library,
-	Criteria: []check.Criterion[func(nu, tau, x, y float64) float64]{
-		{Name: "right for ordinary moves", Marks: 7, Test: func(rng *rand.Rand, f func(nu, tau, x, y float64) float64) error {
+	Criteria: []check.Criterion[ratioFunc]{
+		{Name: "right for ordinary moves", Marks: 7, Test: ordinaryMoves},
+		{Name: "right where the densities underflow", Marks: 3, Test: func(rng *rand.Rand, f ratioFunc) error {
 			return check.Repeat(trials, func(int) error {
-				x := eitherSide(rng, 0.3, 2)
-				return compareRatio(f, draw.Between(rng, 1, 8), draw.Between(rng, 0.6, 2), x, eitherSide(rng, 2.1, 4))
-			})
-		}},
-		{Name: "right where the densities underflow", Marks: 3, Test: func(rng *rand.Rand, f func(nu, tau, x, y float64) float64) error {
-			return check.Repeat(trials, func(int) error {
-				nu, tau, x, y := draw.Between(rng, 500, 900), draw.Between(rng, 0.1, 0.3), eitherSide(rng, 200, 300), eitherSide(rng, 200, 300)
-				if got := f(nu, tau, x, y); math.IsNaN(got) || math.IsInf(got, 0) {
-					return check.Diagnosis("a density underflowed to 0: add and subtract logs, and never call Exp or Pow",
+				nu, tau, x, y := draw.Between(rng, 500, 900), draw.Between(rng, 0.1, 0.3), draw.Signed(rng, 200, 300), draw.Signed(rng, 200, 300)
+				if got := f(nu, tau, x, y); (math.IsNaN(got) || math.IsInf(got, 0)) && ordinaryMoves(rng, f) == nil {
+					return check.Diagnosis("the formula is right, but a density underflowed to 0: add and subtract logs, and never form p or q",
 						"MALALogRatio(%g, %g, %g, %g) gave %g", nu, tau, x, y, got)
 				}
 				return compareRatio(f, nu, tau, x, y)
@@ -81,7 +84,17 @@ var MALALogRatio = check.Exercise[func(nu, tau, x, y float64) float64]{
 	},
 }
 
-func compareRatio(f func(nu, tau, x, y float64) float64, nu, tau, x, y float64) error {
+func ordinaryMoves(rng *rand.Rand, f ratioFunc) error {
+	return check.Repeat(trials, func(i int) error {
+		x, y := draw.Signed(rng, 0.3, 2), draw.Signed(rng, 2.1, 4)
+		if i%2 == 1 { // inwards as well as outwards
+			x, y = y, x
+		}
+		return compareRatio(f, draw.Between(rng, 0.5, 8), draw.Between(rng, 0.1, 2), x, y)
+	})
+}
+
+func compareRatio(f ratioFunc, nu, tau, x, y float64) error {
 	p := target.NewStudentT(nu)
 	t := termsOf(onTheLine{p}, tau, []float64{x}, []float64{y})
 	t.logPx, t.logPy = t.logPx-p.LogDensity(0), t.logPy-p.LogDensity(0) // as the source writes log p
@@ -96,5 +109,5 @@ func compareRatio(f func(nu, tau, x, y float64) float64, nu, tau, x, y float64) 
 	for _, m := range wrongRatios {
 		mistakes = append(mistakes, check.If(m.of(t), m.why))
 	}
-	return check.Number(fmt.Sprintf("MALALogRatio(%g, %g, %g, %g)", nu, tau, x, y), f(nu, tau, x, y), want, tolerance, mistakes...)
+	return check.Number(fmt.Sprintf("MALALogRatio(%g, %g, %g, %g)", nu, tau, x, y), f(nu, tau, x, y), want, check.Tolerance, mistakes...)
 }

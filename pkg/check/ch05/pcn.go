@@ -6,7 +6,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
+	"github.com/cribbook/crib/pkg/check/internal/law"
 	"github.com/cribbook/crib/pkg/mcmctest"
 	"github.com/cribbook/crib/pkg/probit"
 )
@@ -36,9 +40,10 @@ func wrongLength(next []float64) error {
 }
 
 func pcnProposal(rng *rand.Rand, answer pcnStep) error {
-	return check.Repeat(2, func(i int) error {
-		mean := []float64{uniform(rng, 5, 6), -uniform(rng, 5, 6)}
-		f, beta := []float64{uniform(rng, 13, 14), -uniform(rng, 13, 14)}, uniform(rng, 0.55, 0.65)
+	return check.Repeat(3, func(trial int) error {
+		i, beta := trial%2, []float64{0.6, 0.25, 0.9}[trial]+draw.Between(rng, -0.05, 0.05)
+		mean := []float64{draw.Between(rng, 5, 6), -draw.Between(rng, 5, 6)}
+		f := []float64{draw.Between(rng, 13, 14), -draw.Between(rng, 13, 14)}
 		var in check.Inputs
 		lentF, lentMean, prior := in.Slice(f), in.Slice(mean), pairPrior(mean)
 		draws := make([]float64, sampleSize)
@@ -49,12 +54,10 @@ func pcnProposal(rng *rand.Rand, answer pcnStep) error {
 			}
 			draws[n] = next[i]
 		}
-		normal := func(centre float64) cdf {
-			return func(x float64) float64 { return probit.Phi((x - centre) / (2 * beta)) }
-		}
+		normal := func(centre float64) law.CDF { return law.Normal(centre, 2*beta) }
 		keep, m, x := math.Sqrt(1-beta*beta), mean[i], f[i]
-		call := fmt.Sprintf("With a flat likelihood, β = %.2f and a prior N(%.3g, 4), a step from %.3g", beta, m, x)
-		return in.Or(follows(call, draws, normal(m+keep*(x-m)), "with a flat likelihood every proposal should be accepted, and have the law of the pCN move",
+		call := fmt.Sprintf("With a flat likelihood, β = %.2f and a prior N(%g, 4), a step from %g", beta, m, x)
+		return in.Or(law.Follows(call, draws, normal(m+keep*(x-m)), "with a flat likelihood every proposal should be accepted, and have the law of the pCN move",
 			check.If(normal(keep*x+beta*m), "the proposal turns about 0: subtract the prior's mean from f and from the draw, and add it back"),
 			check.If(normal(m+keep*(x-m)+beta*m), "the draw from the prior still holds its mean"),
 			check.If(normal(keep*x), "the proposal shrinks towards 0, not towards the prior's mean"),
@@ -63,36 +66,54 @@ func pcnProposal(rng *rand.Rand, answer pcnStep) error {
 	})
 }
 
-// pcnAcceptance uses a likelihood that takes one value at the start and another everywhere else.
+// pcnAcceptance uses a likelihood that takes one value at the start and another
+// everywhere else. It tries values near 1, and then the same ratios far below it.
 func pcnAcceptance(rng *rand.Rand, answer pcnStep) error {
-	ratios := []float64{uniform(rng, 0.25, 0.4), uniform(rng, 0.6, 0.75), 2}
-	return check.Repeat(2*len(ratios), func(i int) error {
-		f, mean, ratio, logStart := []float64{1, 2}, []float64{1, -1}, ratios[i%3], []float64{-1, -2000}[i/3]
-		logL := func(g []float64) float64 {
-			if slices.Equal(g, f) {
-				return logStart
-			}
-			return logStart + math.Log(ratio)
+	ratios := []float64{draw.Between(rng, 0.25, 0.4), draw.Between(rng, 0.6, 0.75), 2}
+	from := func(logStart float64, symptom string) error {
+		return check.Repeat(len(ratios), func(i int) error { return acceptanceAt(rng, answer, logStart, ratios[i], symptom) })
+	}
+	if err := from(-1.5, "a proposal should be accepted with probability min(1, L(f′)/L(f))"); err != nil {
+		return err
+	}
+	return from(-2000, "the rule is right until the likelihoods underflow: subtract their logarithms before you exponentiate")
+}
+
+func acceptanceAt(rng *rand.Rand, answer pcnStep, logStart, ratio float64, symptom string) error {
+	f, mean := []float64{3, 2}, []float64{1, -1}
+	var atStart, atCentred bool
+	logL := func(g []float64) float64 {
+		atCentred = atCentred || floats.EqualApprox(g, []float64{f[0] - mean[0], f[1] - mean[1]}, 1e-12)
+		if floats.EqualApprox(g, f, 1e-12) {
+			atStart = true
+			return logStart
 		}
-		moved, prior := 0.0, pairPrior(mean)
-		for range sampleSize {
-			if !slices.Equal(answer(rng, slices.Clone(f), slices.Clone(mean), 0.5, prior, logL), f) {
-				moved++
-			}
+		return logStart + math.Log(ratio)
+	}
+	var moved, proposals float64
+	prior := func(rng *rand.Rand) []float64 { proposals++; return pairPrior(mean)(rng) }
+	for range sampleSize {
+		if !floats.EqualApprox(answer(rng, slices.Clone(f), slices.Clone(mean), 0.5, prior, logL), f, 1e-12) {
+			moved++
 		}
-		got, want := moved/sampleSize, min(1, ratio)
-		if math.Abs(got-want) < 0.05 { // over six standard errors
-			return nil
-		}
-		why := "a proposal should be accepted with probability min(1, L(f′)/L(f))"
-		switch {
-		case i >= 3:
-			why = "the likelihoods underflow: subtract their logarithms before you exponentiate"
-		case got == 1:
-			why = "the chain always moves: after a rejection it must stay where it is, and that counts as a step"
-		}
-		return check.Diagnosis(why, "with log L(f) = %v and L(f′)/L(f) = %.2f, %.0f%% of steps moved, and %.0f%% should", logStart, ratio, 100*got, 100*want)
-	})
+	}
+	if !atStart && moved > 0 {
+		return check.Judge(false, "the likelihood is never evaluated at f", fmt.Sprintf("from f = %v with the prior's mean at %v, no step called logL(%v)", f, mean, f),
+			check.If(atCentred, "the likelihood is evaluated at the centred vector f − m: only the proposal is centred, and logL takes f itself"))
+	}
+	got, want := moved/sampleSize, min(1, ratio)
+	is := func(p float64) bool { return law.Near(got, p, math.Sqrt(p*(1-p)/sampleSize)) }
+	evidence := fmt.Sprintf("with log L(f) = %v and L(f′)/L(f) = %.2f, %.0f%% of steps moved, and %.0f%% should", logStart, ratio, 100*got, 100*want)
+	if logStart < -700 { // a rule that is right elsewhere matches no mistake
+		return check.Judge(is(want), symptom, evidence)
+	}
+	return check.Judge(is(want), symptom, evidence,
+		check.If(got == 0, "the chain never moves"),
+		check.If(got == 1 && (ratio > 1 || proposals > sampleSize), "the chain always moves: after a rejection it must stay where it is, and that counts as a step"),
+		check.If(got == 1, "every proposal is accepted"),
+		check.If(is(min(1, 1/ratio)), "the ratio is upside down: the proposal's likelihood goes on top"),
+		check.If(is(max(0, math.Log(ratio))), law.Unlogged),
+		check.If(is(1-want), law.Reversed))
 }
 
 func pcnGeweke(rng *rand.Rand, answer pcnStep) error {
@@ -103,7 +124,7 @@ func pcnGeweke(rng *rand.Rand, answer pcnStep) error {
 	err := mcmctest.Joint[[]float64, []float64]{
 		Prior: prior, Data: probit.DrawLabels, LogLikelihood: logLikelihood,
 		Step: func(rng *rand.Rand, f, y []float64) []float64 {
-			next := answer(rng, f, slices.Clone(mean), 0.8, prior, func(f []float64) float64 { return logLikelihood(f, y) })
+			next := answer(rng, f, slices.Clone(mean), 0.6, prior, func(f []float64) float64 { return logLikelihood(f, y) })
 			if len(next) != 2 {
 				fault = wrongLength(next)
 				return f
@@ -111,7 +132,7 @@ func pcnGeweke(rng *rand.Rand, answer pcnStep) error {
 			return next
 		},
 		Statistics: mcmctest.Vector(2, nil, nil).Statistics,
-		Chains:     10_000, Steps: 4,
+		Chains:     20_000, Steps: 3,
 	}.Geweke(rng)
 	if fault != nil {
 		return fault

@@ -6,9 +6,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/cribbook/crib/pkg/check"
-	"github.com/cribbook/crib/pkg/mcmctest"
-	"gonum.org/v1/gonum/mat"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
+	"github.com/cribbook/crib/pkg/check/internal/law"
+	"github.com/cribbook/crib/pkg/probit"
 )
 
 type intervalSampler = func(rng *rand.Rand, a, b float64) float64
@@ -17,16 +20,21 @@ type intervalSampler = func(rng *rand.Rand, a, b float64) float64
 var NormalBetween = check.Exercise[intervalSampler]{
 	ID: "05-normal-between", Func: "NormalBetween",
 	Criteria: []check.Criterion[intervalSampler]{
-		{Name: "is right near the middle", Marks: 4, Test: onIntervals([][2]float64{{-1, 2.5}, {0.5, 1.45}, {-2, -0.3}, {-300, 300}})},
-		{Name: "is right far into either tail", Marks: 4, Test: onIntervals([][2]float64{{9, 9.2}, {-9.5, -9}, {40, 41}, {-90, -50}})},
-		{Name: "is right on narrow intervals", Marks: 4, Test: onIntervals([][2]float64{{-1e-4, 1e-4}, {2, 2.0001}, {-5.001, -5}, {50, 50.018}})},
+		{Name: "is right near the middle", Marks: 4, Test: onIntervals([][2]float64{{-1, 2.5}, {0.5, 1.45}, {-2, -0.3}, {-300, 300}, {-0.9, 0.04}, {-0.1, 0.85}, {1.2, 30}})},
+		{Name: "is right far into either tail", Marks: 4, Test: func(rng *rand.Rand, answer intervalSampler) error {
+			if err := onIntervals([][2]float64{{9, 9.2}, {-9.5, -9}, {40, 41}, {-90, -50}, {3, 4}, {-20, -4}})(rng, answer); err != nil {
+				return err
+			}
+			return exactTails(rng, answer)
+		}},
+		{Name: "is right on narrow intervals", Marks: 4, Test: onIntervals([][2]float64{{-1e-4, 1e-4}, {2, 2.0001}, {-5.001, -5}, {50, 50.018}, {-20.04, -20}})},
 	},
 }
 
 func onIntervals(intervals [][2]float64) func(*rand.Rand, intervalSampler) error {
 	return func(rng *rand.Rand, answer intervalSampler) error {
 		return check.Repeat(len(intervals), func(i int) error {
-			stretch := uniform(rng, 1, 1.05)
+			stretch := draw.Between(rng, 1.01, 1.05)
 			a, b := stretch*intervals[i][0], stretch*intervals[i][1]
 			call := fmt.Sprintf("NormalBetween(rng, %.6g, %.6g)", a, b)
 			return rationed(rng, call, func(rng *rand.Rand) error {
@@ -34,20 +42,62 @@ func onIntervals(intervals [][2]float64) func(*rand.Rand, intervalSampler) error
 				for n := range draws {
 					switch draws[n] = answer(rng, a, b); {
 					case !finite(draws[n]):
-						return check.Diagnosis("a draw is not finite: in a tail Φ rounds to 0 or 1, and cannot be inverted", "%s gave %v", call, draws[n])
+						return check.Judge(false, "a draw is not finite", fmt.Sprintf("%s gave %v", call, draws[n]),
+							check.If(max(a, -b) > 7 && finite(answer(rng, 1, 2)) && finite(answer(rng, -2, -1)),
+								"a draw is not finite, though only far out. There Φ rounds to 0 or 1, and cannot be inverted or divided by"))
 					case draws[n] < a || draws[n] > b:
 						return check.Diagnosis("a draw is outside the interval", "%s gave %.6g", call, draws[n])
 					}
+				}
+				if slices.Min(draws) == slices.Max(draws) {
+					return check.Diagnosis("every draw is the same", "%s always gave %.6g", call, draws[0])
 				}
 				if ends := count(draws, a) + count(draws, b); ends > sampleSize/100 {
 					return check.Diagnosis("draws pile up on an end of the interval: reject a draw that is outside, and do not move it",
 						"%s gave an end point %d times in %d", call, ends, sampleSize)
 				}
-				return follows(call, draws, between(0, 1, a, b), "the draws are in the interval, but do not have the normal shape there",
-					check.If(func(x float64) float64 { return (x - a) / (b - a) }, "the draws are uniform: accept each with probability proportional to φ"))
+				return law.Follows(call, draws, between(0, 1, a, b), "the draws are in the interval, but do not have the normal shape there",
+					check.If(law.Uniform(a, b), "the draws are uniform: accept each with probability proportional to φ"))
 			})
 		})
 	}
+}
+
+// exactTails looks for the usual approximations to a normal tail, which are too
+// close to it for a general test of this size. It draws until one of them, or the
+// normal, is much the likelier (Wald's sequential test). By Ville's inequality, an
+// approximation wins against right draws with probability below 1e-8.
+func exactTails(rng *rand.Rand, answer intervalSampler) error {
+	const convicted, acquitted, most = 18.5, -7, 10 * sampleSize
+	exponential := func(a, rate float64) func(float64) float64 {
+		return func(z float64) float64 { return math.Log(rate) - rate*(z-a) }
+	}
+	tails := []struct{ a, side float64 }{{5.1, 1}, {4.1, -1}, {8.1, 1}}
+	return check.Repeat(len(tails), func(i int) error {
+		a, side := tails[i].a, tails[i].side
+		lo, hi := min(side*a, side*(a+8)), max(side*a, side*(a+8))
+		logDensities := []func(float64) float64{
+			exponential(a, a),
+			exponential(a, (a+math.Sqrt(a*a+4))/2),
+			func(z float64) float64 { return math.Log(z) + (a*a-z*z)/2 }, // Rayleigh's
+		}
+		if a > 8 { // the others would take too many draws
+			logDensities = logDensities[:1]
+		}
+		logOdds, logMass, sum := make([]float64, len(logDensities)), probit.LogPhi(-a), 0.0
+		for n := 1; n <= most && slices.Max(logOdds) > acquitted; n++ {
+			z := side * answer(rng, lo, hi)
+			for k, logDensity := range logDensities {
+				logOdds[k] += logDensity(z) - distuv.UnitNormal.LogProb(z) + logMass
+			}
+			if sum += z; !(slices.Max(logOdds) < convicted) {
+				excess, _ := probit.TruncatedMoments(a)
+				return check.Diagnosis("the draws in a tail have nearly the normal shape, but not quite: an approximation will do only as a proposal, to be accepted or rejected",
+					"%d calls of NormalBetween(rng, %g, %g) gave a mean of %.4f, and should give %.4f", n, lo, hi, side*sum/float64(n), side*(a+excess))
+			}
+		}
+		return nil
+	})
 }
 
 func count(xs []float64, value float64) (n int) {
@@ -57,113 +107,4 @@ func count(xs []float64, value float64) (n int) {
 		}
 	}
 	return n
-}
-
-type sweeper = func(rng *rand.Rand, A *mat.Dense, readings, z []float64) []float64
-
-// CensoredSweep checks a Gibbs sweep for z ~ N(0, A⁻¹) given readings max(z, 0).
-var CensoredSweep = check.Exercise[sweeper]{
-	ID: "05-censored-sweep", Func: "CensoredSweep",
-	Criteria: []check.Criterion[sweeper]{
-		{Name: "draws one hidden value from its conditional law", Marks: 5, Test: oneHidden(1.5)},
-		{Name: "copes when its neighbours are far above 0", Marks: 2, Test: oneHidden(25)},
-		{Name: "preserves the joint law of several hidden values", Marks: 5, Test: severalHidden},
-	},
-}
-
-// oneHidden hides each coordinate in turn, beside readings of about the given size.
-func oneHidden(size float64) func(*rand.Rand, sweeper) error {
-	return func(rng *rand.Rand, answer sweeper) error {
-		return check.Repeat(3, func(i int) error {
-			// This is (K + I)⁻¹ for a K whose entries are positive and large.
-			A := mat.NewDense(3, 3, []float64{0.3, -0.12, -0.1, -0.12, 0.25, -0.08, -0.1, -0.08, 0.35})
-			readings := []float64{size * uniform(rng, 1, 2), size * uniform(rng, 1, 2), size * uniform(rng, 1, 2)}
-			readings[i] = 0
-			z := slices.Clone(readings)
-			z[i] = -uniform(rng, 4, 5)
-			call := fmt.Sprintf("CensoredSweep(rng, %v, %.3g, %.3g)", check.Rows(A), readings, z)
-			var in check.Inputs
-			lentA, lentReadings, lentZ := in.Dense(A), in.Slice(readings), in.Slice(z)
-			return in.Or(rationed(rng, call, func(rng *rand.Rand) error {
-				draws := make([]float64, sampleSize)
-				for n := range draws {
-					next := answer(rng, lentA, lentReadings, lentZ)
-					if why := misfit(next, readings); why != "" {
-						return check.Diagnosis(why, "%s gave %.4g", call, next)
-					}
-					draws[n] = next[i]
-				}
-				precision := A.At(i, i)
-				mean, sd := -mat.Dot(A.RowView(i), mat.NewVecDense(3, readings))/precision, 1/math.Sqrt(precision)
-				negative := func(mean, sd float64) cdf { return between(mean, sd, math.Inf(-1), 0) }
-				return follows(fmt.Sprintf("For z[%d], %s", i, call), draws, negative(mean, sd), "the hidden value does not follow its conditional law",
-					check.If(negative(mean, 1/precision), "1/Aᵢᵢ is the variance: the standard deviation is its square root"),
-					check.If(negative(mean, math.Sqrt(precision)), "Aᵢᵢ is the precision: the variance is 1/Aᵢᵢ"),
-					check.If(negative(mean, 1), "the variance is 1 only given f: given the other z it is 1/Aᵢᵢ"),
-					check.If(negative(0, sd), "the mean is 0, so the other coordinates are ignored"),
-					check.If(negative(-mean, sd), "the mean has the wrong sign"),
-					check.If(negative(mean-z[i], sd), "the old zᵢ has crept into its own conditional mean: the sum leaves out j = i"))
-			}))
-		})
-	}
-}
-
-// misfit says how a state contradicts the readings, or returns "" if it does not.
-func misfit(z, readings []float64) string {
-	if len(z) != len(readings) {
-		return "the new state has the wrong length"
-	}
-	for i, reading := range readings {
-		switch {
-		case !finite(z[i]):
-			return "the new state holds NaN or an infinity"
-		case reading > 0 && z[i] != reading:
-			return "a positive reading gives zᵢ exactly, so that coordinate must not change"
-		case reading == 0 && z[i] >= 0:
-			return "a reading of 0 hides a negative zᵢ: draw it from the normal held below 0"
-		}
-	}
-	return ""
-}
-
-// severalHidden uses z ~ N(0, K + I) with Kᵢⱼ = 9 throughout. Its coordinates are
-// so correlated that updating them all from the old state shows at once.
-func severalHidden(rng *rand.Rand, answer sweeper) error {
-	const c = 9.0 / 28
-	A := mat.NewDense(3, 3, []float64{1 - c, -c, -c, -c, 1 - c, -c, -c, -c, 1 - c})
-	exact := func(rng *rand.Rand) []float64 {
-		for {
-			f := 3 * rng.NormFloat64()
-			if z := []float64{f + rng.NormFloat64(), f + rng.NormFloat64(), f + rng.NormFloat64()}; max(z[0], z[1]) < 0 {
-				return z
-			}
-		}
-	}
-	var fault error
-	sampler := mcmctest.Vector(3, exact, func(rng *rand.Rand, z []float64) []float64 {
-		readings := []float64{0, 0, max(z[2], 0)}
-		next := answer(rng, A, slices.Clone(readings), slices.Clone(z))
-		if why := misfit(next, readings); why != "" {
-			fault = check.Diagnosis(why, "with readings %.3g, one sweep went from %.3g to %.3g", readings, z, next)
-			return z
-		}
-		if (next[0] == z[0]) != (next[1] == z[1]) {
-			fault = check.Diagnosis("a hidden coordinate kept its value: a sweep redraws every one of them",
-				"with readings %.3g, one sweep went from %.3g to %.3g", readings, z, next)
-		}
-		return next
-	})
-	sampler.Statistics = append(sampler.Statistics[:3:3],
-		mcmctest.Statistic[[]float64]{Name: "z[0] − z[1]", Of: func(z []float64) float64 { return z[0] - z[1] }},
-		mcmctest.Statistic[[]float64]{Name: "the sum", Of: func(z []float64) float64 { return z[0] + z[1] + z[2] }})
-	sampler.Chains, sampler.Steps = 10_000, 3
-	drift := sampler.Invariant(rng)
-	switch {
-	case fault != nil:
-		return fault
-	case drift != nil:
-		return check.Diagnosis("the sweep does not preserve the joint law: each update needs its conditional law given the newest values of the others", "%v", drift)
-	}
-	sampler.Chains = 500
-	return sampler.Moves(rng)
 }

@@ -38,7 +38,7 @@ var BiasedChoice = check.Exercise[choiceFunc]{
 // onTargets tries an answer on random laws of each size, and on the uniform one.
 func onTargets[F any](try func(pi []float64, answer F) error, sizes ...int) func(*rand.Rand, F) error {
 	return func(rng *rand.Rand, answer F) error {
-		const each = 8
+		const each = 24
 		return check.Repeat(each*len(sizes), func(trial int) error {
 			n := sizes[trial/each]
 			if trial%each == each-1 {

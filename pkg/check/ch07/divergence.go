@@ -20,10 +20,8 @@ var ContrastiveDivergence = check.Exercise[cdFunc]{
 	Avoid: []string{"boltzmann.RBM.MeanCD", "boltzmann.RBM.Gradient", "boltzmann.RBM.Step", "boltzmann.Training"},
 	Criteria: []check.Criterion[cdFunc]{
 		{Name: "the right mean after one step", Marks: 6, Test: func(rng *rand.Rand, answer cdFunc) error {
-			if err := cdOn(slowRBM, 1, 8000)(rng, answer); err != nil {
-				return err
-			}
-			return cdOn(tornRBM, 1, 2000)(rng, answer)
+			machines := []func(*rand.Rand) (boltzmann.RBM, []float64){slowRBM, tornRBM}
+			return check.Repeat(len(machines), func(i int) error { return cdOn(machines[i], 1, 8000)(rng, answer) })
 		}},
 		{Name: "the right mean after three steps", Marks: 4, Test: cdOn(slowRBM, 3, 8000)},
 	},
@@ -119,9 +117,6 @@ func cdOn(machine func(*rand.Rand) (boltzmann.RBM, []float64), k, draws int) fun
 		entries := func(f func(i, k int) float64) mat.Matrix { return build(3, 2, f) }
 		within := 5 * 2 / math.Sqrt(float64(draws)) // an entry lies in [−2, 2], so its deviation is below 2
 		call := fmt.Sprintf("The mean of %d calls of ContrastiveDivergence(rng, %s, %v, %d)", draws, describeRBM(r), x, k)
-		if check.Matrix(call, mean, want, within) == nil {
-			return in.or(nil)
-		}
 		const means = "the chain passes on means: it must draw spins from them in both layers, with boltzmann.Draw"
 		return in.or(check.Matrix(call, mean, want, within,
 			check.If(entries(func(i, k int) float64 { return -want.At(i, k) }), "the sign is reversed: the estimate is clamped minus free"),

@@ -16,8 +16,6 @@ var Exercises = []check.Checker{
 	LikelihoodGradient, SpinUp, MendedSweep, MendedStart, ClampedMoments, TernaryScore, ContrastiveDivergence,
 }
 
-const tol = 1e-9
-
 // must unwraps a result of pkg/boltzmann on the checks' own small, valid inputs.
 func must[V any](v V, err error) V {
 	if err != nil {
@@ -63,11 +61,11 @@ func (in *inputs) or(err error) error {
 }
 
 func describe(m boltzmann.Machine) string {
-	return fmt.Sprintf("{Visible: %d, W: %.3g}", m.Visible, check.Rows(m.W))
+	return fmt.Sprintf("{Visible: %d, W: %.4g}", m.Visible, check.Rows(m.W))
 }
 
 func describeRBM(r boltzmann.RBM) string {
-	return fmt.Sprintf("{W: %.3g, A: %.3g, B: %.3g}", check.Rows(r.W), r.A, r.B)
+	return fmt.Sprintf("{W: %.4g, A: %.4g, B: %.4g}", check.Rows(r.W), r.A, r.B)
 }
 
 // build returns the matrix whose entries are given by f.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -39,25 +38,15 @@ func gradientOn(maxHidden, points int) func(*rand.Rand, gradientFunc) error {
 				clamped.AddSym(clamped, must(m.Correlations(x)))
 			}
 			n := float64(len(data))
-			// The diagonal holds no parameters, so whatever the answer puts there is accepted.
 			combine := func(c, f float64) mat.Matrix {
-				return build(m.Units(), m.Units(), func(i, j int) float64 {
-					if i == j {
-						return 0
-					}
-					return c*clamped.At(i, j) + f*free.At(i, j)
-				})
-			}
-			got := answer(in.machine(m), lent)
-			if got != nil {
-				for i := range min(got.Dims()) {
-					got.Set(i, i, 0)
-				}
+				return build(m.Units(), m.Units(), func(i, j int) float64 { return c*clamped.At(i, j) + f*free.At(i, j) })
 			}
 			want := combine(1, -n)
-			upper := build(m.Units(), m.Units(), func(i, j int) float64 { return want.At(i, max(i, j)) })
+			upper := build(m.Units(), m.Units(), func(i, j int) float64 { return want.At(i, max(i, j)) }) // the diagonal is N − N
 			const half = "only one triangle is filled: entries (i, j) and (j, i) both hold the slope"
-			return in.or(check.Matrix(fmt.Sprintf("LikelihoodGradient(%s, %v)", describe(m), data), got, want, tol,
+			// The diagonal holds no parameters, so whatever the answer puts there is accepted.
+			call, offDiagonal := fmt.Sprintf("LikelihoodGradient(%s, %v)", describe(m), data), func(i, j int) bool { return i != j }
+			return in.or(check.Entries(call, answer(in.machine(m), lent), want, offDiagonal, check.Tolerance,
 				check.If(upper, half), check.If(upper.T(), half),
 				check.If(unnormalised(m, data), "the states are weighted by exp(s), which is not a probability: divide each sum by its total weight"),
 				check.If(combine(1, -1), "the free term has no factor of N: each of the N data points brings its own −log 𝒵"),
@@ -73,9 +62,6 @@ func gradientOn(maxHidden, points int) func(*rand.Rand, gradientFunc) error {
 func unnormalised(m boltzmann.Machine, data [][]float64) mat.Matrix {
 	states := must(boltzmann.States(m.Units()))
 	return build(m.Units(), m.Units(), func(i, j int) (sum float64) {
-		if i == j {
-			return 0
-		}
 		for _, y := range states {
 			term := math.Exp(m.LogUnnormalised(y)) * y[i] * y[j]
 			for _, x := range data {
@@ -125,8 +111,6 @@ func momentsOn(rng *rand.Rand, answer momentsFunc, visible, hidden int, visibleO
 			switch {
 			case min(i, j) < visible:
 				return y[i] * y[j]
-			case visibleOnly:
-				return 0
 			case i == j:
 				return square(y[i] * y[j])
 			}
@@ -135,26 +119,26 @@ func momentsOn(rng *rand.Rand, answer momentsFunc, visible, hidden int, visibleO
 	}
 	same, one, zero := func(v float64) float64 { return v }, func(float64) float64 { return 1 }, func(float64) float64 { return 0 }
 
-	var in inputs
-	got := answer(in.machine(m), in.Slice(x))
-	if got != nil && visibleOnly {
-		got.Apply(func(i, j int, v float64) float64 {
-			if min(i, j) >= visible {
-				return 0
-			}
-			return v
-		}, got)
+	unclamped := build(n, n, func(i, j int) float64 {
+		if i == j {
+			return 1
+		}
+		y := slices.Concat(x, make([]float64, hidden))
+		return math.Tanh(m.Field(y, i)) * math.Tanh(m.Field(y, j))
+	})
+
+	machine := describe(m)
+	if hidden > boltzmann.MaxUnits {
+		machine = fmt.Sprintf("a machine with %d hidden units", hidden)
 	}
-	call := fmt.Sprintf("ClampedMoments(%s, %v)", describe(m), x)
-	err := check.Matrix(call, got, moments(math.Tanh, one, same), tol,
+	var in inputs
+	counts := func(i, j int) bool { return !visibleOnly || min(i, j) < visible }
+	return in.or(check.Entries(fmt.Sprintf("ClampedMoments(%s, %v)", machine, x), answer(in.machine(m), in.Slice(x)), moments(math.Tanh, one, same), counts, check.Tolerance,
 		check.If(moments(func(h float64) float64 { return sigma(2 * h) }, one, same), "σ(2h) is the probability of +1, not the mean: a spin's other value is −1, not 0"),
 		check.If(moments(func(h float64) float64 { return math.Tanh(2 * h) }, one, same), "the mean is tanh h, with no 2: the 2 belongs in σ(2h)"),
 		check.If(moments(func(h float64) float64 { return math.Tanh(h / 2) }, one, same), "the field is halved: the mean is 2σ(2h) − 1 = tanh h"),
+		check.If(moments(same, one, same), "this is the field h: the mean is tanh h"),
+		check.If(unclamped, "the visible units are given tanh of their fields too: a clamped unit's mean is its value"),
 		check.If(moments(math.Tanh, same, same), "the diagonal holds E[zₖ]², but zₖ² is always 1"),
-		check.If(moments(math.Tanh, one, zero), "independent hidden units have zero covariance, but E[zₖzₗ] is the product of their means"))
-	if err != nil && hidden > boltzmann.MaxUnits { // the matrices are too large to print
-		why, _, _ := strings.Cut(err.Error(), call)
-		err = fmt.Errorf("%swith %d hidden units, ClampedMoments gave the wrong matrix", why, hidden)
-	}
-	return in.or(err)
+		check.If(moments(math.Tanh, one, zero), "independent hidden units have zero covariance, but E[zₖzₗ] is the product of their means")))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cribbook/crib/pkg/boltzmann"
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/internal/draw"
 )
 
 type scoreFunc = func(r boltzmann.RBM, x []float64) float64
@@ -30,6 +31,13 @@ func ternaryOn(hidden int, scale float64) func(*rand.Rand, scoreFunc) error {
 			r := randomRBM(rng, 2+trial/10, hidden+trial/8, scale)
 			x, other := randomSpins(rng, len(r.A)), randomSpins(rng, len(r.A))
 			other[0] = -x[0]
+			if scale > 1 && trial%2 == 1 {
+				// Large fields hide the value 0 and the biases. So add a unit of ordinary
+				// size, and change only a spin that the large weights do not touch.
+				r.W.SetCol(0, draw.Vector(rng, len(x), -1, 1))
+				r.W.SetRow(0, append([]float64{draw.Signed(rng, 0.5, 1)}, make([]float64, len(r.B)-1)...))
+				copy(other[1:], x[1:])
+			}
 			// change is the difference in log P when the hidden units take these values, and the biases count a and b times.
 			change := func(a, b float64, values ...float64) float64 {
 				total := a * (floats.Dot(r.A, x) - floats.Dot(r.A, other))
@@ -48,11 +56,11 @@ func ternaryOn(hidden int, scale float64) func(*rand.Rand, scoreFunc) error {
 				machine = fmt.Sprintf("a machine with %d hidden units", len(r.B))
 			}
 			here, there := answer(lent, in.Slice(x)), answer(lent, in.Slice(other))
-			if math.IsInf(here, 0) || math.IsInf(there, 0) {
+			if scale > 1 && (math.IsInf(here, 1) || math.IsInf(there, 1)) {
 				return check.Diagnosis("the sum overflows: take exp|h| out as a factor before the logarithm", "TernaryScore gave %g and %g for %s.", here, there, machine)
 			}
 			call := fmt.Sprintf("For r = %s, TernaryScore(r, %v) − TernaryScore(r, %v)", machine, x, other)
-			return in.or(check.Number(call, here-there, change(1, 1, -1, 0, 1), 1e-8,
+			return in.or(check.Number(call, here-there, change(1, 1, -1, 0, 1), check.Tolerance,
 				check.If(change(1, 1, -1, 1), "this is log P for hidden spins: the value 0 adds exp(0) = 1 to each unit's sum"),
 				check.If(change(1, 1, 0, 1), "this is log P for hidden bits: the value −1 is missing"),
 				check.If(change(0, 1, -1, 0, 1), "the visible biases are missing: add aᵀx"),

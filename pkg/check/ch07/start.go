@@ -23,31 +23,53 @@ var MendedStart = check.Exercise[startFunc]{
 	},
 }
 
-// startOn gives test each hidden unit's weights to the visible units, after one
+// A startTest is given each hidden unit's weights to the visible units, after one
 // step of gradient ascent from the answer's machine, and the gradient of those weights.
-func startOn(test func(m boltzmann.Machine, weights, gradients [][]float64) error) func(*rand.Rand, startFunc) error {
+type startTest = func(m boltzmann.Machine, weights, gradients [][]float64) error
+
+// startOn draws many starts of each size. A sound rule may be unlucky now and
+// then, so it fails only if every start of some size does.
+func startOn(test startTest) func(*rand.Rand, startFunc) error {
+	const starts = 24
+	sizes := [][2]int{{6, 2}, {5, 3}, {4, 5}}
 	return func(rng *rand.Rand, answer startFunc) error {
-		return check.Repeat(4, func(trial int) error {
-			visible, hidden := 3+trial%2, 2+trial/2
-			m := answer(rng, visible, hidden)
-			if m.W == nil || m.Visible != visible || m.Units() != visible+hidden {
-				return check.Diagnosis("the machine has the wrong size: start from boltzmann.New(visible, hidden)",
-					"It should have %d visible and %d hidden units.", visible, hidden)
-			}
-			if slices.ContainsFunc(boltzmann.Pairs(m.W), func(w float64) bool { return !(math.Abs(w) <= 8) }) {
-				return check.Diagnosis("the weights are so large that the units are frozen: keep them well below 1", "MendedStart gave %s.", describe(m))
-			}
-			g := must(m.Gradient([][]float64{randomSpins(rng, visible)}))
-			weights, gradients := make([][]float64, hidden), make([][]float64, hidden)
-			for k := range hidden {
-				for i := range visible {
-					weights[k] = append(weights[k], m.W.At(i, visible+k)+0.1*g.At(i, visible+k))
-					gradients[k] = append(gradients[k], g.At(i, visible+k))
+		var weights []float64
+		var failure error
+		for _, size := range sizes {
+			var faults []error
+			for range starts {
+				m := answer(rng, size[0], size[1])
+				if m.W == nil || m.Visible != size[0] || m.Units() != size[0]+size[1] {
+					return check.Diagnosis("the machine has the wrong size: start from boltzmann.New(visible, hidden)",
+						"It should have %d visible and %d hidden units.", size[0], size[1])
+				}
+				weights = append(weights, slices.DeleteFunc(boltzmann.Pairs(m.W), func(w float64) bool { return w == 0 })...)
+				if err := afterOneStep(rng, m, test); err != nil {
+					faults = append(faults, err)
 				}
 			}
-			return test(m, weights, gradients)
-		})
+			if failure == nil && len(faults) == starts {
+				failure = faults[0]
+			}
+		}
+		if rms := floats.Norm(weights, 2) / math.Sqrt(float64(max(1, len(weights)))); !(rms < 1.5) {
+			return check.Diagnosis("the weights are not small, so the units start out frozen", "Their root mean square was %.3g, and should be below 1.5.", rms)
+		}
+		return failure
 	}
+}
+
+func afterOneStep(rng *rand.Rand, m boltzmann.Machine, test startTest) error {
+	hidden := m.Units() - m.Visible
+	g := must(m.Gradient([][]float64{randomSpins(rng, m.Visible)}))
+	weights, gradients := make([][]float64, hidden), make([][]float64, hidden)
+	for k := range hidden {
+		for i := range m.Visible {
+			weights[k] = append(weights[k], m.W.At(i, m.Visible+k)+0.1*g.At(i, m.Visible+k))
+			gradients[k] = append(gradients[k], g.At(i, m.Visible+k))
+		}
+	}
+	return test(m, weights, gradients)
 }
 
 const negligible = 1e-12

@@ -20,3 +20,9 @@ func Vector(rng *rand.Rand, n int, lo, hi float64) []float64 {
 	}
 	return v
 }
+
+// Sign returns −1 or +1.
+func Sign(rng *rand.Rand) float64 { return float64(2*rng.IntN(2) - 1) }
+
+// Signed returns a number of either sign, whose size is from lo to hi.
+func Signed(rng *rand.Rand, lo, hi float64) float64 { return Sign(rng) * Between(rng, lo, hi) }

@@ -1,65 +1,18 @@
 package ch07
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/cribbook/crib/pkg/boltzmann"
 	"github.com/cribbook/crib/pkg/check"
 	"github.com/cribbook/crib/pkg/internal/categorical"
 )
-
-func sigma(t float64) float64 { return 1 / (1 + math.Exp(-t)) }
-
-type spinUpFunc = func(W *mat.Dense, y []float64, i int) float64
-
-// SpinUp asks for the Gibbs conditional under any square W.
-var SpinUp = check.Exercise[spinUpFunc]{
-	ID: "07-spin-up", Func: "SpinUp",
-	Criteria: []check.Criterion[spinUpFunc]{
-		{Name: "symmetric weights with a zero diagonal", Marks: 4, Test: spinUpOn(func(rng *rand.Rand, n int) mat.Matrix {
-			return boltzmann.Random(rng, n, 0, 0.7).W
-		})},
-		{Name: "any square matrix", Marks: 4, Test: spinUpOn(func(rng *rand.Rand, n int) mat.Matrix {
-			return build(n, n, func(_, _ int) float64 { return 0.7 * rng.NormFloat64() })
-		})},
-		{Name: "very large weights", Marks: 2, Test: spinUpOn(func(rng *rand.Rand, n int) mat.Matrix {
-			return boltzmann.Random(rng, n, 0, 2000).W
-		})},
-	},
-}
-
-func spinUpOn(weights func(rng *rand.Rand, n int) mat.Matrix) func(*rand.Rand, spinUpFunc) error {
-	return func(rng *rand.Rand, answer spinUpFunc) error {
-		return check.Repeat(60, func(trial int) error {
-			n := 2 + trial/15
-			w, y, i := weights(rng, n), randomSpins(rng, n), rng.IntN(n)
-			var row, column float64
-			for j := range y {
-				if j != i {
-					row += w.At(i, j) * y[j]
-					column += w.At(j, i) * y[j]
-				}
-			}
-			const oneSided, diagonal = "W need not be symmetric: yᵢ meets yⱼ through both Wᵢⱼ and Wⱼᵢ", "the diagonal is in your sum: Wᵢᵢyᵢ² is the same for both values of yᵢ"
-			t, own := row+column, 2*w.At(i, i)*y[i]
-			var in check.Inputs
-			call := fmt.Sprintf("SpinUp(%.3g, %v, %d)", check.Rows(w), y, i)
-			return in.Or(check.Number(call, answer(in.Dense(w), in.Slice(y), i), sigma(t), tol,
-				check.If(sigma(t/2), "the 2 in σ(2h) is missing: a spin that goes from −1 to +1 changes by 2"),
-				check.If(sigma(-t), "this is the probability of −1"),
-				check.If(sigma(2*t), "the exponent is twice too large: the model has ½ yᵀWy"),
-				check.If(sigma(t+own), diagonal),
-				check.If(sigma(2*row), oneSided), check.If(sigma(2*column), oneSided),
-				check.If(sigma(2*row+own), oneSided), check.If(sigma(2*column+own), oneSided)))
-		})
-	}
-}
 
 type sweepFunc = func(rng *rand.Rand, m boltzmann.Machine, y []float64) []float64
 
@@ -95,32 +48,48 @@ func sweepFrom(rng *rand.Rand, answer sweepFunc, m boltzmann.Machine, start []fl
 // below 2e-9.
 func margin(n int) float64 { return math.Sqrt(42 / float64(n)) }
 
-func twoSpinsSettle(rng *rand.Rand, answer sweepFunc) error {
-	const chains, sweeps = 4000, 12
+const chainsOfTwo = 4000
+
+// correlation returns the mean of y₀y₁ after some sweeps of two spins joined by w.
+func correlation(rng *rand.Rand, answer sweepFunc, w float64, start func() []float64, sweeps int) (mean float64, err error) {
 	m := boltzmann.New(2, 0)
-	m.W.SetSym(0, 1, 1)
+	m.W.SetSym(0, 1, w)
 	var in inputs
-	lent, got := in.machine(m), 0.0
-	for range chains {
-		y, err := sweepFrom(rng, answer, lent, randomSpins(rng, 2), sweeps)
+	lent := in.machine(m)
+	for range chainsOfTwo {
+		y, err := sweepFrom(rng, answer, lent, start(), sweeps)
+		if err != nil {
+			return 0, err
+		}
+		mean += y[0] * y[1] / chainsOfTwo
+	}
+	return mean, in.or(nil)
+}
+
+func twoSpinsSettle(rng *rand.Rand, answer sweepFunc) error {
+	const sweeps = 12
+	return check.Repeat(2, func(i int) error {
+		w := []float64{1, -0.5}[i]
+		got, err := correlation(rng, answer, w, func() []float64 { return randomSpins(rng, 2) }, sweeps)
 		if err != nil {
 			return err
 		}
-		got += y[0] * y[1] / chains
-	}
-	near := func(want float64) bool { return math.Abs(got-want) <= margin(chains) }
-	why := "the chain settles on the wrong distribution"
-	switch {
-	case near(math.Tanh(1)):
-		return in.or(nil)
-	case near(math.Tanh(0.5)):
-		why = "the 2 in σ(2h) is missing"
-	case near(0):
-		why = "the spins stay independent: a unit must see the new values of those before it, which simultaneous updates do not allow"
-	case near(-math.Tanh(1)):
-		why = "the field pulls the wrong way: check its sign"
-	}
-	return in.or(check.Diagnosis(why, "Two spins with w = 1 had correlation %.3f after %d sweeps, and should have tanh 1 = 0.762.", got, sweeps))
+		// Several faults settle on the same correlation. One sweep from a known start tells them apart.
+		alike, err1 := correlation(rng, answer, w, func() []float64 { return []float64{1, 1} }, 1)
+		unlike, err2 := correlation(rng, answer, w, func() []float64 { return []float64{1, -1} }, 1)
+		if err := cmp.Or(err1, err2); err != nil {
+			return err
+		}
+		near := func(a, b float64) bool { return math.Abs(a-b) <= margin(chainsOfTwo) }
+		settles := func(c float64) bool { return near(got, c) && near(alike, c) && near(unlike, c) }
+		t := math.Tanh(w)
+		return check.Judge(near(got, t), "the chain settles on the wrong distribution",
+			fmt.Sprintf("Two spins with w = %g had correlation %.3f after %d sweeps, and should have tanh w = %.3f.", w, got, sweeps, t),
+			check.If(settles(math.Tanh(w/2)), "the 2 in σ(2h) is missing"),
+			check.If(settles(-t), "the field pulls the wrong way: check its sign"),
+			check.If(near(alike, t*t) && near(unlike, -t*t),
+				"the spins stay independent: a unit must see the new values of those before it, which simultaneous updates do not allow"))
+	})
 }
 
 func fourSpinsStay(rng *rand.Rand, answer sweepFunc) error {
