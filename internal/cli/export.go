@@ -23,8 +23,9 @@ import (
 
 func exportCommand(files fs.FS) *cobra.Command {
 	var (
-		o            export.Options
-		chapter, out string
+		o                    export.Options
+		chapter, out, groups string
+		give                 []string
 	)
 	cmd := &cobra.Command{
 		Use:   "export DIR FILE",
@@ -36,7 +37,7 @@ func exportCommand(files fs.FS) *cobra.Command {
 			switch {
 			case len(args) != 2:
 				return errors.New(`name the marking folder and the downloaded file, as in "crib export marks gradebook.csv"`)
-			case !slices.Contains([]string{"total", "code", "written"}, o.Part):
+			case !slices.Contains([]export.Part{export.Total, export.Code, export.Written}, o.Part):
 				return errors.New("--part is total, code or written")
 			case cmd.Flags().Changed("out-of") && (!(o.OutOf > 0) || math.IsInf(o.OutOf, 0)):
 				return errors.New("--out-of is a number above 0")
@@ -52,12 +53,12 @@ func exportCommand(files fs.FS) *cobra.Command {
 			if o.Chapter, err = markedChapter(book, rows, chapter); err != nil {
 				return err
 			}
-			f, err := os.Open(args[1])
-			if err != nil {
+			o.Course = book.Course.Chapters
+			o.SeveralMarked = slices.ContainsFunc(rows, func(r gradebook.Row) bool { return r.Status != gradebook.Unreadable && r.Chapter != o.Chapter.Name })
+			if err := readRecipients(&o, groups, give); err != nil {
 				return err
 			}
-			defer f.Close()
-			data, err := io.ReadAll(io.LimitReader(f, export.MaxBytes+1))
+			data, err := readTable(args[1])
 			if err != nil {
 				return err
 			}
@@ -71,10 +72,10 @@ func exportCommand(files fs.FS) *cobra.Command {
 					return err
 				}
 			}
-			report.Print(cmd.OutOrStdout())
+			printExport(cmd.OutOrStdout(), report, o.Chapter.Name)
 			switch {
 			case report.Filled > 0:
-				fmt.Fprintf(cmd.OutOrStdout(), "\nWrote %s. Upload it to %s.\n", out, report.Product)
+				printUpload(cmd.OutOrStdout(), report, out)
 			case report.Same > 0:
 				fmt.Fprintln(cmd.OutOrStdout(), "\nNo cell changed, so no file was written.")
 			default:
@@ -86,10 +87,46 @@ func exportCommand(files fs.FS) *cobra.Command {
 	cmd.Flags().StringVar(&out, "out", "", "the file to write (default: FILE's name, with -marked)")
 	cmd.Flags().StringVar(&chapter, "chapter", "", "the chapter, if DIR holds several")
 	cmd.Flags().StringVar(&o.Column, "column", "", "the header of the column to fill in, or a part of it")
-	cmd.Flags().StringVar(&o.Part, "part", "total", "which marks: total, code or written")
+	cmd.Flags().StringVar((*string)(&o.Part), "part", string(export.Total), "which marks: total, code or written")
 	cmd.Flags().Float64Var(&o.OutOf, "out-of", 0, "scale to this maximum instead of the file's")
 	cmd.Flags().BoolVar(&o.Overwrite, "overwrite", false, "replace different marks that FILE already holds, and list them")
+	cmd.Flags().StringVar(&groups, "groups", "", "the roster of a Canvas group set, to give each group's mark to its members")
+	cmd.Flags().StringArrayVar(&give, "give", nil, "STUDENT=ID[,ID...] gives the mark of a student in DIR to these rows of FILE")
+	cmd.Flags().StringVar(&o.By, "by", "", "the header of the column that the students' files or folders are named for")
 	return cmd
+}
+
+// readRecipients sets the options that say who gets a mark.
+func readRecipients(o *export.Options, roster string, give []string) error {
+	o.Give = map[string][]string{}
+	for _, g := range give {
+		at := strings.LastIndex(g, "=")
+		if at < 1 || at == len(g)-1 {
+			return errors.New("--give takes STUDENT=ID, or STUDENT=ID,ID for a group")
+		}
+		o.Give[g[:at]] = append(o.Give[g[:at]], strings.Split(g[at+1:], ",")...)
+	}
+	if roster == "" {
+		return nil
+	}
+	data, err := readTable(roster)
+	if err != nil {
+		return err
+	}
+	if o.Groups, err = export.ReadGroups(data); err != nil {
+		return fmt.Errorf("%s: %w", roster, err)
+	}
+	return nil
+}
+
+// readTable reads no more of a file than shows it to be too large.
+func readTable(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, export.MaxBytes+1))
 }
 
 // markedChapter returns the chapter that is named, or else the only one with any work.

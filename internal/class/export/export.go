@@ -1,137 +1,228 @@
-// Package export fills marks into a Canvas gradebook or a Moodle grading
-// worksheet. Every byte outside the cells that it fills stays as it was.
+// Package export fills marks into a Canvas gradebook or a Moodle grading worksheet. Every
+// byte outside the cells that it fills stays as it was, unless the service could not read it so.
 package export
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/terminal"
 )
 
-// MaxBytes is the size of the largest file to fill in.
-const MaxBytes = 50 << 20
+// A Part is the marks to export. The values are those of the command's flag.
+type Part string
 
-const unmarkedWriting = "written answers still wait"
+// The parts.
+const (
+	Total   Part = "total"
+	Code    Part = "code"
+	Written Part = "written"
+)
 
 // Options says what to fill in, and where.
 type Options struct {
-	Chapter   *course.Chapter
-	Part      string  // "total", "code" or "written"
-	Column    string  // the header, or a part of it; "" if there is only one likely column
-	OutOf     float64 // 0 for the file's own maximum
-	Overwrite bool    // replace a different mark that is in the file
+	Chapter       *course.Chapter
+	Course        []*course.Chapter
+	SeveralMarked bool // the marking folder holds other chapters too
+	Part          Part
+	Column        string  // the header, or a part of it; "" if there is no choice
+	OutOf         float64 // 0 for the file's own maximum
+	Overwrite     bool    // replace a different mark that is in the file
+
+	By     string              // the header of the column that identifies the students, if it is in doubt
+	Groups Groups              // for Canvas, whose gradebook has none
+	Give   map[string][]string // by student in the marking folder, the ids in the file that get the mark
 }
 
-// A Report says what Fill did. Its lists have a line for each student.
+// A Report says what Fill did.
 type Report struct {
-	Product, Column, MatchedBy string
-	Available, OutOf           float64
-	Filled, Same               int
-	TitleAbove                 bool
-	WritingWaits               bool // some student was left out for want of written marks
+	Product           Product
+	Column, MatchedBy string
+	Separator         byte // of the copy
+	Available, OutOf  float64
+	Filled, Same      int
+	Groups            int // whose marks go to each member
+	Mended, Unmended  []Fault
 
-	Replaced, Kept, Unfinished, NoWork, NotInFile []string
+	Replaced, Kept, Unfinished, NoWork []Line
+	NotInFile                          []Person
 }
+
+// A Person is a student or a group.
+type Person struct{ ID, Name string }
+
+// A Line is a student's row in the file.
+type Line struct {
+	Person
+	Number   int
+	Old, New string // the file's mark, and Crib's
+	Reason   Reason // why it was not filled in
+	Work     []Person
+	Cause    string // why the work is unreadable
+}
+
+// A Reason says why a row was not filled in.
+type Reason int
+
+// The reasons.
+const (
+	Unreadable Reason = iota + 1
+	WritingWaits
+	CodeWaits
+	Changed
+	NoSuchPart
+	OtherExercises // it was checked against other exercises than the rest
+	SeveralRows    // have its id
+	SeveralWorks   // are for it
+	OtherName      // the work with its id has another name
+	GroupUnclear   // the work has its group's name, but may be another group's
+	Locked         // Moodle would skip it
+	AboveMaximum   // likewise
+)
 
 // Fill returns the file with the marks in it.
 func Fill(data []byte, rows []gradebook.Row, o Options) ([]byte, *Report, error) {
-	if len(data) > MaxBytes {
-		return nil, nil, fmt.Errorf("the file is larger than %d MB", MaxBytes>>20)
-	}
 	s, err := recognise(data)
 	if err != nil {
 		return nil, nil, err
 	}
-	column, err := s.column(o.Column, o.Chapter)
-	if err != nil {
+	if s.product == Moodle && o.Groups != nil {
+		return nil, nil, errors.New("--groups is for Canvas: Moodle's worksheet has its own Group column")
+	}
+	f := &filling{Options: o, marks: map[int]string{}}
+	if f.column, err = s.column(o); err != nil {
 		return nil, nil, err
 	}
-	maximum, err := s.maximum(column)
-	if err != nil {
+	if err := f.readMaximum(s); err != nil {
 		return nil, nil, err
 	}
-	outOf, decimalComma, _ := number(maximum)
-	if o.OutOf > 0 {
-		outOf = o.OutOf
-	} else if maximum != "" && outOf == 0 {
-		return nil, nil, fmt.Errorf("the maximum of %q is %q, which is not a plain number above 0: give it with --out-of", s.header.text(column), maximum)
+	if f.matching, err = s.match(chapterRows(rows, o.Chapter.Name), f.column, o); err != nil {
+		return nil, nil, err
 	}
-
-	rows = chapterRows(rows, o.Chapter.Name)
-	known := map[string][]int{}
-	for i, r := range rows {
-		known[key(r.Student)] = append(known[key(r.Student)], i)
-	}
-	by, matched := s.matchColumn(known, column)
-	if matched == 0 {
+	if len(f.claims)+len(f.refused) == 0 {
 		return nil, nil, errors.New("none of its students has work in the marking folder: is it for this class and assignment? " +
-			"Canvas's anonymous submissions cannot be matched")
+			"Canvas's anonymous submissions can be matched only with --give")
 	}
-	inFile := map[string]int{}
+	f.report = Report{
+		Product: s.product, Column: s.header.text(f.column), MatchedBy: s.header.text(f.by),
+		Separator: s.separator, OutOf: f.OutOf, Groups: f.matching.groups,
+	}
+	f.mixed = mixedExercises(f.work)
 	for _, r := range s.students {
-		inFile[s.key(r, by)]++
-		_, comma, _ := number(r.text(column))
-		decimalComma = decimalComma || comma
+		f.fill(r)
 	}
+	for i, w := range f.work {
+		if !f.placed[i] {
+			f.report.NotInFile = append(f.report.NotInFile, Person{w.Student, w.Name})
+		}
+	}
+	f.report.Filled = len(f.marks)
+	if f.report.Mended, f.report.Unmended = s.faults(); len(f.report.Mended) > 0 {
+		f.report.Separator = ','
+		return s.rewritten(f.column, f.marks), &f.report, nil
+	}
+	return s.with(f.column, f.marks), &f.report, nil
+}
 
-	report := &Report{
-		Product: s.product, Column: s.header.text(column), MatchedBy: s.header.text(by), OutOf: outOf,
-		TitleAbove: s.header.line > 1,
+// A filling is one call of Fill.
+type filling struct {
+	Options
+	*matching
+	column       int
+	most         float64 // the file's own maximum, or 0
+	decimalComma bool
+	mixed        bool
+	marks        map[int]string // by line
+	report       Report
+}
+
+func (f *filling) readMaximum(s *sheet) error {
+	maximum, err := s.maximum(f.column)
+	if err != nil {
+		return err
 	}
-	filled := map[int]string{}
+	f.most, f.decimalComma, _ = number(maximum)
+	if f.OutOf = cmp.Or(f.OutOf, f.most); maximum != "" && f.OutOf == 0 {
+		return fmt.Errorf("the maximum of %q is %q, which is not a plain number above 0: give it with --out-of", s.header.text(f.column), maximum)
+	}
 	for _, r := range s.students {
-		k, old := s.key(r, by), r.text(column)
-		who := fmt.Sprintf("line %d, %s", r.line, label(r.text(s.id), r.text(s.name)))
-		if known[k] == nil {
-			report.NoWork = append(report.NoWork, who)
-			continue
+		_, comma, _ := number(r.text(f.column))
+		f.decimalComma = f.decimalComma || comma
+	}
+	return nil
+}
+
+// fill settles one row.
+func (f *filling) fill(r row) {
+	line, claims := f.refused[r.line], f.claims[r.line]
+	var points float64
+	if len(claims) > 0 {
+		line = Line{Cause: f.work[claims[0]].Cause}
+		for _, i := range claims {
+			line.Work = append(line.Work, Person{f.work[i].Student, f.work[i].Name})
 		}
-		points, available, why := markOf(rows[known[k][0]], o.Part)
-		if len(known[k]) > 1 || inFile[k] > 1 {
-			why = fmt.Sprintf("more than one student or row goes by %q", r.text(by))
-		}
-		if why != "" {
-			report.WritingWaits = report.WritingWaits || why == unmarkedWriting
-			if old != "" {
-				why += fmt.Sprintf("; the file's %q stays", old)
-			}
-			report.Unfinished = append(report.Unfinished, who+": "+why)
-			continue
-		}
-		if report.Available = available; outOf > 0 {
-			points *= outOf / available
-		}
-		mark := gradebook.Number(&points)
-		if decimalComma {
-			mark = strings.Replace(mark, ".", ",", 1)
-		}
-		both := fmt.Sprintf("%s: the file has %q, and Crib has %s", who, old, mark)
-		switch was, _, isNumber := number(old); {
-		case isNumber && math.Round(was*100) == math.Round(points*100):
-			report.Same++
-		case old != "" && (!o.Overwrite || slices.Contains([]string{"ex", "excused", "n/a"}, fold(old))):
-			report.Kept = append(report.Kept, both)
-		default:
-			if old != "" {
-				report.Replaced = append(report.Replaced, both)
-			}
-			filled[r.line] = mark
+		points, line.Reason = f.mark(r, claims)
+	}
+	line.Person, line.Number, line.Old = Person{r.text(f.id), f.nameOf(r)}, r.line, r.text(f.column)
+	if line.New = gradebook.Number(&points); f.decimalComma {
+		line.New = strings.Replace(line.New, ".", ",", 1)
+	}
+	switch was, _, isNumber := number(line.Old); {
+	case line.Reason != 0:
+		line.New = ""
+		f.report.Unfinished = append(f.report.Unfinished, line)
+	case len(claims) == 0:
+		line.New = ""
+		f.report.NoWork = append(f.report.NoWork, line)
+	case isNumber && math.Round(was*100) == math.Round(points*100):
+		f.report.Same++
+	case line.Old != "" && (!f.Overwrite || slices.Contains([]string{"ex", "excused", "n/a"}, fold(line.Old))):
+		f.report.Kept = append(f.report.Kept, line)
+	default:
+		if f.marks[r.line] = line.New; line.Old != "" {
+			f.report.Replaced = append(f.report.Replaced, line)
 		}
 	}
-	for _, r := range rows {
-		if inFile[key(r.Student)] == 0 {
-			report.NotInFile = append(report.NotInFile, label(r.Student, r.Name))
+}
+
+// mark returns the scaled mark for a row, or else why it gets none.
+func (f *filling) mark(r row, claims []int) (float64, Reason) {
+	if len(claims) > 1 {
+		return 0, SeveralWorks
+	}
+	w := f.work[claims[0]]
+	points, available, why := markOf(w, f.Part)
+	switch {
+	case why != 0:
+		return 0, why
+	case f.mixed && f.Part != Written && *w.CodeMax != float64(f.Chapter.CodeMarks()):
+		return 0, OtherExercises
+	case f.product == Moodle && fold(r.text(f.header.find("grade can be changed"))) == "no":
+		return 0, Locked
+	}
+	if f.report.Available = available; f.OutOf > 0 {
+		points = points / available * f.OutOf
+	}
+	if f.product == Moodle && f.most > 0 && math.Round(points*100) > math.Round(f.most*100) {
+		return 0, AboveMaximum
+	}
+	return points, 0
+}
+
+// mixedExercises reports whether the code of some work was marked out of another total than the rest.
+func mixedExercises(work []gradebook.Row) bool {
+	maxima := map[float64]bool{}
+	for _, w := range work {
+		if w.CodeMax != nil {
+			maxima[*w.CodeMax] = true
 		}
 	}
-	report.Filled = len(filled)
-	return s.with(column, filled), report, nil
+	return len(maxima) > 1
 }
 
 // chapterRows returns each student's row for the chapter, or else their unreadable file of no known chapter.
@@ -146,67 +237,29 @@ func chapterRows(rows []gradebook.Row, chapter string) []gradebook.Row {
 }
 
 // markOf returns one part of a row's marks, or else why it is not final.
-func markOf(r gradebook.Row, part string) (points, available float64, why string) {
+func markOf(r gradebook.Row, part Part) (points, available float64, why Reason) {
 	if r.Status == gradebook.Unreadable {
-		return 0, 0, "unreadable: " + r.Cause
+		return 0, 0, Unreadable
 	}
-	if part != "written" {
+	if part != Written {
 		if r.Code == nil {
-			return 0, 0, "a code answer has no mark"
+			return 0, 0, CodeWaits
 		}
 		points, available = *r.Code, *r.CodeMax
 	}
-	if part != "code" {
+	if part != Code {
 		if r.Written == nil {
-			return 0, 0, unmarkedWriting
+			return 0, 0, WritingWaits
 		}
 		points, available = points+*r.Written, available+*r.WrittenMax
 	}
 	for _, s := range r.Answers {
 		if s.Changed() {
-			return 0, 0, "an answer has changed since it was marked"
+			return 0, 0, Changed
 		}
 	}
 	if available == 0 {
-		return 0, 0, "the chapter has no " + part + " marks"
+		return 0, 0, NoSuchPart
 	}
-	return points, available, ""
-}
-
-func label(id, name string) string {
-	if name == "" || name == id {
-		return id
-	}
-	return fmt.Sprintf("%s (%s)", name, id)
-}
-
-// Print writes the report for a terminal.
-func (r *Report) Print(out io.Writer) {
-	fmt.Fprintf(out, "%s column %q, matched by %q: %d filled in, %d there already.\n", r.Product, r.Column, r.MatchedBy, r.Filled, r.Same)
-	switch {
-	case r.Available == 0 || r.Available == r.OutOf:
-	case r.OutOf == 0:
-		fmt.Fprintf(out, "The file gives no maximum, so the marks are out of %g. Use --out-of to scale them.\n", r.Available)
-	default:
-		fmt.Fprintf(out, "The marks were scaled from %g to %g.\n", r.Available, r.OutOf)
-	}
-	if r.TitleAbove {
-		fmt.Fprintf(out, "%s wants the header on the first line: delete the lines above it before you upload.\n", r.Product)
-	}
-	list := func(title string, lines []string) {
-		if len(lines) > 0 {
-			fmt.Fprintf(out, "\n%s (%d):\n", title, len(lines))
-		}
-		for _, line := range lines {
-			fmt.Fprintln(out, "  "+terminal.Line(line))
-		}
-	}
-	list("Replaced", r.Replaced)
-	list("Kept as in the file; --overwrite replaces a mark, but never EX or N/A", r.Kept)
-	list("Not filled in", r.Unfinished)
-	list("In the file, with no work in the marking folder", r.NoWork)
-	list("In the marking folder, but not in the file", r.NotInFile)
-	if r.WritingWaits {
-		fmt.Fprintln(out, "\nMark the written answers with crib review, or export the code marks alone with --part code.")
-	}
+	return points, available, 0
 }

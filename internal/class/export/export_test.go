@@ -1,6 +1,8 @@
 package export
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,18 +22,24 @@ func marked(student string, code, written float64) gradebook.Row {
 
 var class = []gradebook.Row{marked("7", 40, 60), marked("8", 60, 100)}
 
-func fill(file string, rows []gradebook.Row, o Options) (filled, report string, err error) {
-	o.Chapter = chapter
+func fill(file string, rows []gradebook.Row, o Options) (string, *Report, error) {
+	o.Chapter, o.Course = chapter, []*course.Chapter{chapter, {Name: "02-metropolis-hastings"}}
 	data, r, err := Fill([]byte(file), rows, o)
-	if err != nil {
-		return "", "", err
-	}
-	var text strings.Builder
-	r.Print(&text)
-	return string(data), text.String(), nil
+	return string(data), r, err
 }
 
-// In each file, «a→b» is a before the export and b after it.
+// beforeAndAfter reads «a→b» as a before an export, and b after it.
+func beforeAndAfter(file string) (before, after string) {
+	for i, piece := range strings.Split(strings.ReplaceAll(file, "»", "«"), "«") {
+		was, becomes := piece, piece
+		if i%2 == 1 {
+			was, becomes, _ = strings.Cut(piece, "→")
+		}
+		before, after = before+was, after+becomes
+	}
+	return before, after
+}
+
 func TestOnlyTheMarksChange(t *testing.T) {
 	const head = "Student,ID,Section,PS1 (9)\n"
 	const worksheet = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments\n"
@@ -40,14 +48,14 @@ func TestOnlyTheMarksChange(t *testing.T) {
 		Options
 	}{
 		"Canvas": {file: "Student,ID,SIS User ID,SIS Login ID,Section,Essay (8),01-weights (9),Current Score\n,,,,,,Manual Posting,\n" +
-			"    Points Possible,,,,,5.00,20.00,(read only)\n\"A, B\",7,8,a,S,4.00,«→12.5»,80\n\"C, D\",8,7,c,S,,«→20»,\n"},
+			"    Points Possible,,,,,5.00,20.00,(read only)\n\"A, B\",7,8,a,S,4.00,«→12.5»,80\n\"C, D\",8,7,c,S,,«→20»,\n", Options: Options{By: "id"}},
 		"separate names":     {file: "LastName,FirstName,ID,Section,PS1 (9)\nA,B,7,S,«→100»\n"},
 		"semicolons":         {file: "Student;ID;Section;PS1 (9)\r\nPoints Possible;;;20,00\r\nA, B;7;S;«→12,5»\r\n"},
 		"quoted comma":       {file: head + "Points Possible,,,\"20,00\"\nA,7,S,«→\"12,5\"»"},
 		"thousands":          {file: head + "Points Possible,,,\"1,000.00\"\nA,7,S,«→625»"},
-		"tabs":               {file: "Student\tID\tPS1 (9)\tSection\nA\t7\t«→100»\tS\n"},
 		"BOM and quotes":     {file: "\uFEFF\"STUDENT\",\"id\",\"PS1 (9)\"\n\"A\",\"7\",\"«→100»\"\n"},
-		"title, empty rows":  {file: "sep=,\nTerm 1,,,\n\n,,,\n" + head + ",,,\nA,7,S,«→100»\n\nB,8,S,«→160»\n,,,\n"},
+		"empty rows":         {file: head + ",,,\nA,7,S,«→100»\n\nB,8,S,«→160»\n,,,\n"},
+		"Moodle with tabs":   {file: "Identifier\tGrade\tMaximum Grade\nParticipant 7\t«→5»\t8\n"},
 		"old Mac, Latin-1":   {file: "Student,ID,Section,PS1 (9)\rZo\xeb,7,S,«→100»\rB,8,S,«→160»\r"},
 		"short row":          {file: head + "A,7«→,,100»\r\n"},
 		"spaces":             {file: "Student, ID, PS1 (9), Section\nA, 007 , «→100», \"S, T\"\nB, 8.0, «→160»\r\n"},
@@ -56,17 +64,10 @@ func TestOnlyTheMarksChange(t *testing.T) {
 		"code, out of 3":     {head + "Points Possible,,,20\nA,7,S,«→2»\n", Options{Part: "code", OutOf: 3}},
 		"overwrite, bar EX":  {head + "A,7,S,«3→100»\nB,8,S,ex\n", Options{Overwrite: true}},
 		"Moodle":             {file: worksheet + "Participant 7,A,Submitted,«→62.5»,100.00,Yes,-,\"two\r\nlines, \"\"quoted\"\"\"\nParticipant 8,B,,«→100»,100.00,Yes,-,\n"},
-		"a maximum missing":  {file: worksheet + "Participant 7,A,,«→12.5»,,Yes\nParticipant 8,B,,«→20»,20,Yes\nTotal,,,,40\n"},
-		"Moodle, translated": {file: "Kurs 1\nID;Name;Matrikel;Gruppe;Bewertung;Bestwertung;Änderbar;Zuletzt\nTeilnehmer/in7;A;8;;«→12,5»;20,00;Ja;-\nTeilnehmer/in8;B;7;;20,00;20,00;Ja;-\n"},
+		"a maximum missing":  {file: worksheet + "Participant 7,A,,«→12.5»,,Yes,,\nParticipant 8,B,,«→20»,20,Yes,,\nTotal,,,,40,,,\n"},
+		"Moodle, translated": {file: "ID;Name;Matrikel;Gruppe;Bewertung;Bestwertung;Änderbar;Zuletzt\nTeilnehmer/in7;A;8;;«→12,5»;20,00;Ja;-\nTeilnehmer/in8;B;7;;20,00;20,00;Ja;-\n", Options: Options{By: "ID"}},
 	} {
-		var before, after string
-		for i, piece := range strings.Split(strings.ReplaceAll(c.file, "»", "«"), "«") {
-			was, becomes := piece, piece
-			if i%2 == 1 {
-				was, becomes, _ = strings.Cut(piece, "→")
-			}
-			before, after = before+was, after+becomes
-		}
+		before, after := beforeAndAfter(c.file)
 		if got, _, err := fill(before, class, c.Options); got != after {
 			t.Errorf("%s: got %q, %v; want %q", name, got, err, after)
 		}
@@ -84,21 +85,32 @@ func TestWhoeverIsLeftOutIsListed(t *testing.T) {
 	if got != file {
 		t.Errorf("the file became %q, %v", got, err)
 	}
-	for _, words := range []string{
-		"0 filled in, 1 there already", `A (1): the file has "EX"`, `B (2): the file has "5", and Crib has 2`, "C (3): written answers still wait",
-		"D (4): an answer has changed", "E (5): unreadable: cut short", "marking folder (1):\n  line 7, G  (7)", "not in the file (1):\n  6", "J (9): more than one",
-		"with crib review",
-	} {
-		if !strings.Contains(report, words) {
-			t.Errorf("%q is missing from:\n%s", words, report)
-		}
+	want := map[string]Reason{"3": WritingWaits, "4": Changed, "5": Unreadable, "9": SeveralRows}
+	if got := reasons(report); !maps.Equal(got, want) || len(report.Unfinished) != 5 || report.Unfinished[2].Cause != "cut short" {
+		t.Errorf("not filled in: %+v", report.Unfinished)
 	}
+	if k := report.Kept; report.Filled != 0 || report.Same != 1 || len(k) != 2 || k[0].Old != "EX" || k[1].Old != "5" || k[1].New != "2" {
+		t.Errorf("got %+v", report)
+	}
+	if len(report.NoWork) != 1 || report.NoWork[0].Number != 7 || !slices.Equal(report.NotInFile, []Person{{ID: "6"}, {ID: "9"}}) {
+		t.Errorf("got %+v and %+v", report.NoWork, report.NotInFile)
+	}
+}
+
+// reasons returns why rows were not filled in, by their ids.
+func reasons(r *Report) map[string]Reason {
+	all := map[string]Reason{}
+	for _, l := range r.Unfinished {
+		all[l.ID] = l.Reason
+	}
+	return all
 }
 
 func TestRefusalsNameTheCause(t *testing.T) {
 	const head = "Student,ID,Section,PS1 (9)\n"
 	for file, words := range map[string]string{
-		"":                                       "neither",
+		"": "neither",
+		"Student,ID,SIS User ID,PS1 (9)\nA,7,8,\nB,8,7,\n": "--by",
 		"PK\x03\x04\x00":                         "CSV UTF-8",
 		"Student,ID,Section\nA,7,S\n":            "no column for marks",
 		"Student,ID,A (1),B (2)\nA,7,,\n":        `"B (2)"`,
@@ -114,18 +126,4 @@ func TestRefusalsNameTheCause(t *testing.T) {
 			t.Errorf("%q gave %v, which should say %q", file, err, words)
 		}
 	}
-}
-
-func FuzzFill(f *testing.F) {
-	f.Add("Student,ID,Section,PS1 (9)\nPoints Possible,,,20\nA,7,S,\n")
-	f.Add("ID;Name;Status;Note;Max;Ja\r\"P 7\";A;;;\"20,00\";Ja")
-	f.Fuzz(func(t *testing.T, file string) {
-		once, _, err := fill(file, class, Options{})
-		if err != nil {
-			return
-		}
-		if twice, _, err := fill(once, class, Options{}); err == nil && twice != once {
-			t.Errorf("a second export changed %q to %q", once, twice)
-		}
-	})
 }

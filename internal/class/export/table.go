@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -47,10 +49,45 @@ func fold(s string) string {
 	return strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(s, "_", " "))), " ")
 }
 
+// MaxBytes is the size of the largest file to read.
+const MaxBytes = 50 << 20
+
+const byteOrderMark = "\uFEFF"
+
+// readings returns the table that each separator would make of a file.
+func readings(data []byte) (iter.Seq[*table], error) {
+	if len(data) > MaxBytes {
+		return nil, fmt.Errorf("the file is larger than %d MB", MaxBytes>>20)
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
+		return nil, errors.New(`this is a workbook or UTF-16 text: save it as "CSV UTF-8"`)
+	}
+	return func(yield func(*table) bool) {
+		for _, separator := range []byte(",;\t|") {
+			if !yield(split(data, separator)) {
+				return
+			}
+		}
+	}, nil
+}
+
+// check says why the rows cannot be trusted to stand under the header.
+func (t *table) check(header row, rows []row) error {
+	if t.err != nil {
+		return t.err
+	}
+	for _, r := range rows {
+		if extra := r.cells[min(len(r.cells), len(header.cells)):]; slices.ContainsFunc(extra, func(c cell) bool { return c.text != "" }) {
+			return fmt.Errorf("line %d has more cells than the header: put quotes round any cell that holds %q", r.line, t.separator)
+		}
+	}
+	return nil
+}
+
 func split(data []byte, separator byte) *table {
 	t := &table{data: data, separator: separator}
 	text := slices.Clone(data)
-	lineStarts := []int{len(data) - len(bytes.TrimPrefix(data, []byte("\uFEFF")))}
+	lineStarts := []int{len(data) - len(bytes.TrimPrefix(data, []byte(byteOrderMark)))}
 	for i, b := range text {
 		if b == '\n' || b == '\r' && !bytes.HasPrefix(text[i+1:], []byte("\n")) {
 			text[i], lineStarts = '\n', append(lineStarts, i+1)
