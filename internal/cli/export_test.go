@@ -38,7 +38,7 @@ func TestGroupsAndAnEmailedFileReachTheirStudents(t *testing.T) {
 		fails      bool
 	}{
 		{[]string{"mark", inbox, "--out", marks}, []string{"1001 team_1", "01-monte-carlo-weights: 2 marked"}, false},
-		{[]string{"mark", emailed, "--out", marks}, []string{"--student ps_1_1004_di.ipynb=ID"}, true},
+		{[]string{"mark", emailed, "--out", marks}, []string{"--student 'ps_1_1004_di.ipynb=ID'"}, true},
 		{[]string{"export", marks, table, "--part", "code"}, []string{"perhaps for a group: team_1 (1001)", "--groups"}, true},
 		{[]string{"mark", emailed, "--out", marks, "--student", "1004"}, []string{"New to this marking folder (1): 1004"}, false},
 		{[]string{"export", marks, table, "--groups", roster}, []string{"Bo (1002): written answers still wait", "with crib review"}, true},

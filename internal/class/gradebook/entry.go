@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cribbook/crib/pkg/check"
@@ -67,6 +69,19 @@ func fileName(student string) string {
 
 func (b *Book) path(dir string, k Key) string {
 	return filepath.Join(b.Dir, dir, fileName(k.Student)+"+"+k.Chapter+".json")
+}
+
+// vet says why an entry that was read from path cannot be one that Put stored there.
+func (b *Book) vet(e *Entry, path string) error {
+	if e.Student == "" || b.path(checkedDir, e.Key) != path {
+		return fmt.Errorf("%s is damaged, or is a copy of another student's file: move it out of the folder", path)
+	}
+	for _, r := range e.Code {
+		if slices.ContainsFunc(r.Criteria, func(c check.Outcome) bool { return c.Marks < 0 || c.Marks > math.MaxInt32 }) {
+			return fmt.Errorf("%s is damaged: %q has impossible marks", path, r.ID)
+		}
+	}
+	return nil
 }
 
 // Put stores an entry in place of any with the same key. Publish then brings

@@ -202,6 +202,9 @@ func (b *Book) rowOf(name string) (Row, error) {
 	if err := readJSON(path, &e); err != nil {
 		return Row{}, err
 	}
+	if err := b.vet(&e, path); err != nil {
+		return Row{}, err
+	}
 	marks, err := b.Marks(e.Key)
 	if err != nil {
 		return Row{}, err

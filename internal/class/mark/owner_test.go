@@ -61,7 +61,7 @@ func TestAFreshCopyNeverBeatsTheWork(t *testing.T) {
 	d.later("a/late.ipynb", newRelease().data(), "")
 	d.hand("c/x.new.ipynb", begun.data())
 	d.mark()
-	wants["a 01"], wants["c 01"] = want{"50", "does not replace it, having 0 answers"}, want{"50", "having 1 answers"}
+	wants["a 01"], wants["c 01"] = want{"50", "does not replace it, having begun 0"}, want{"50", "having begun 1"}
 	d.expect(wants)
 }
 
@@ -147,9 +147,9 @@ func (f failing) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Not
 
 func TestTheMachinesFaultSettlesNoMark(t *testing.T) {
 	d := newDesk(t)
-	d.hand("a/x.ipynb", oneWrong().data())
+	d.hand("a.ipynb", oneWrong().data())
 	d.mark()
-	d.later("a/x.ipynb", answered("1").data(), "")
+	d.later("a.ipynb", answered("1").data(), "")
 	for unchecked, machine := range map[int]failing{
 		1: func(r *answer.Report) error { return &answer.Unsettled{Exercises: []string{"01-dev"}, Report: r} },
 		6: func(*answer.Report) error { return errors.New("no space left on device") },

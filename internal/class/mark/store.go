@@ -50,8 +50,12 @@ func (r *run) store(ctx context.Context, s *submission.Student, a *attempt) erro
 		return err
 	}
 	if old != nil {
-		if has, had := attempted(e), attempted(old); old.Digest != e.Digest && !e.Told && has < had && (has == 0 || a.secondary && old.File != e.File) {
-			return r.keep(old, a, gradebook.PassedOver, fmt.Sprintf("%s does not replace it, having %d answers to its %d", a.file, has, had))
+		has, had := attempted(e), attempted(old)
+		if a.chapter.KeepsIDs(a.notebook) {
+			has = a.answers // another release's wording is no answer
+		}
+		if old.Digest != e.Digest && !e.Told && has < had && (has == 0 || a.secondary && old.File != e.File) {
+			return r.keep(old, a, gradebook.PassedOver, fmt.Sprintf("%s does not replace it, having begun %d of the answers, against %d", a.file, has, had))
 		}
 		e.Flags = append(e.Flags, replacement(old, e)...)
 	}

@@ -157,11 +157,11 @@ func isCanvasClass(entries []entry, owners map[int]owner, known register) bool {
 		}
 	}
 	switch {
-	case all == 0 || sure && len(folders) == 1:
+	case all == 0 || len(folders) == 1 && (sure || len(known.canvasOwners()) > 0):
 		return true
 	case len(ids) > 1:
-		return 2*fit > all
+		return 2*fit > all || len(folders) == 1 && 2*fit == all
 	}
-	// With one id, stats_401_1001_ada and stats_401_1002_bo are two students.
-	return 2*fit > all && len(folders) == 1 && len(titles) <= 1 && len(last.id) > 1
+	// One id is weak evidence: stats_401_1001_ada and stats_401_1002_bo are two students.
+	return len(known.Known) == 0 && 2*fit > all && len(folders) == 1 && len(titles) <= 1 && len(last.id) > 1
 }

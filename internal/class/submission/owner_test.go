@@ -42,7 +42,7 @@ func TestWhoseAFileIs(t *testing.T) {
 	}{
 		{"team_1_1001_500001_x.ipynb team_2_LATE_1005_500002_x.ipynb team_12_1009_text.html", "1001/team_1 1005/team_2 1009/team_12", nil},
 		{"team_1_1001_500001_x.ipynb team_2_1005_500002_x.ipynb", "1001/team_1 1005/team_2", nil},
-		{"team_1_7_90_x.ipynb", "7/team_1", nil},
+		{"team_1_17_90_x.ipynb", "17/team_1", nil},
 		{download + "class_2026_1003_500003_x.ipynb", "1001/ada 1002/bo 1003/class_2026", nil},
 		{download + "cy_1003_500003_1_x.ipynb di_1004_500004_20261234_x.ipynb ed_57_500005_2026_x.ipynb", "57/ed 1001/ada 1002/bo 1003/cy 1004/di", nil},
 		{"ada_1001_500001_1_x.ipynb bo_1002_500002_2026_x.ipynb", "1001/ada 1002/bo", nil},
@@ -59,6 +59,12 @@ func TestWhoseAFileIs(t *testing.T) {
 
 		{"ps_1_1001_ada.ipynb", "?ps_1_1001_ada.ipynb", canvas},
 		{"cy_1002_500009_x.ipynb", "?cy_1002_500009_x.ipynb", canvas},
+		{"blatt_1_1001_ada.ipynb", "?blatt_1_1001_ada.ipynb", canvas},
+		{"blatt_1_1001_ada.ipynb", "?blatt_1_1001_ada.ipynb", moodle},
+		{"stats_401_1001_ada.ipynb", "?stats_401_1001_ada.ipynb", moodle},
+		{"stats_401_1001_ada.ipynb", "?stats_401_1001_ada.ipynb", folders},
+		{"stats_401_1001_ada.ipynb", "stats_401_1001_ada", files},
+		{"stats_401_1001_ada.ipynb", "?stats_401_1001_ada.ipynb", canvas},
 		{download + "late/x.ipynb", "1001/ada 1002/bo ?late/x.ipynb", canvas},
 		{"cy_1003_500009_x.ipynb", "1003/cy", canvas},
 		{"1002.ipynb", "1002/bo", canvas},
@@ -78,7 +84,7 @@ func TestWhoseAFileIs(t *testing.T) {
 
 func TestTheInstructorSaysWhoseItIs(t *testing.T) {
 	dir := onDisk(t, named(strings.Fields(download+"mail/x.ipynb mail/p.pdf more/x.ipynb")...)...)
-	known := []submission.Known{{ID: "1003", Name: "cy"}}
+	known := []submission.Known{{ID: "1003", Name: "cy", File: "cy_1003_500003_x.ipynb"}}
 	for want, told := range map[string]map[string]string{
 		"1001/ada 1002/bo 1003/cy ?more/x.ipynb": {"mail": "cy"},
 		"7 1001/ada 1002/bo ?mail/p.pdf":         {"mail/x.ipynb": "7", "more": "1001"},
