@@ -2,7 +2,7 @@
 //
 //	gradebook.json   the format's version and the seed of the checks
 //	checked/         what crib mark found, one file for each student and chapter
-//	marked/          what the instructor decided, likewise; crib mark never writes here
+//	marked/          what the instructor decided, likewise; crib mark changes none of them
 //	marks.csv        made from those two
 //	feedback/        likewise, one page for each student
 //

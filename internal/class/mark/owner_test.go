@@ -165,3 +165,17 @@ func TestTheMachinesFaultSettlesNoMark(t *testing.T) {
 	d.mark()
 	d.expect(map[string]want{"a 01": {"60", "replaces"}})
 }
+
+// Format 1 took the 1 of team_1 for a user's id.
+func TestAMisreadGroupKeepsItsMarks(t *testing.T) {
+	const file = "team_1_1001_500001_x.ipynb"
+	d, misread := newDesk(t), gradebook.Key{Student: "1", Chapter: first}
+	must(0, d.Book.Put(&gradebook.Entry{Key: misread, Name: "team", File: file}))
+	must(d.Book.SetMark(misread, partB, gradebook.Mark{Points: new(3.0), Comment: "kept"}))
+	d.hand(file, answered("1").data())
+	d.mark()
+	rows := must(d.Book.Rows())
+	if len(rows) != 1 || rows[0].Student != "1001" || rows[0].Name != "team_1" || rows[0].Answers[partB].Mark.Comment != "kept" {
+		t.Errorf("got %+v", rows)
+	}
+}

@@ -162,6 +162,7 @@ func isCanvasClass(entries []entry, owners map[int]owner, known register) bool {
 	case len(ids) > 1:
 		return 2*fit > all || len(folders) == 1 && 2*fit == all
 	}
+	mayStart := !slices.ContainsFunc(known.Known, func(k Known) bool { return k.Name == "" || canvasReadings(split(k.File)) == nil })
 	// One id is weak evidence: stats_401_1001_ada and stats_401_1002_bo are two students.
-	return len(known.Known) == 0 && 2*fit > all && len(folders) == 1 && len(titles) <= 1 && len(last.id) > 1
+	return mayStart && 2*fit > all && len(folders) == 1 && len(titles) <= 1 && len(last.id) > 1
 }

@@ -54,8 +54,9 @@ func (r register) name(id string) string {
 
 func (r register) canvasOwners() (owners []owner) {
 	for _, k := range r.Known {
-		for _, o := range canvasReadings(split(k.File)) {
-			if o.id == k.ID && o.name == k.Name {
+		readings := canvasReadings(split(k.File))
+		for _, o := range readings {
+			if o.id == k.ID && o.name == k.Name && (len(readings) == 1 || k.Sum != "") { // format 1 never read a name as a group's
 				owners = append(owners, o)
 			}
 		}

@@ -49,6 +49,8 @@ func TestWhoseAFileIs(t *testing.T) {
 		{"ada_1001_500001_x.ipynb ada_1001_500009_x-1.ipynb", "1001/ada", nil},
 		{"Team_1_5_assignsubmission_file/x.ipynb Default_assignsubmission_file/x.ipynb", "5/Team_1 Default/Default", nil},
 
+		{"team_1_1001_500001_x.ipynb", "1001/team_1", []submission.Known{{ID: "1", Name: "team", File: "team_1_1001_500001_x.ipynb"}}},
+
 		{"ps_1_1001_ada.ipynb", "ps_1_1001_ada", nil},
 		{"ps_1_1001_ada.ipynb ps_2_1002_bo.ipynb", "ps_1_1001_ada ps_2_1002_bo", nil},
 		{"stats_401_1001_ada.ipynb stats_401_1002_bo.ipynb", "stats_401_1001_ada stats_401_1002_bo", nil},
