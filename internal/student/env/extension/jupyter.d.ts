@@ -31,7 +31,6 @@ export interface Entry<Content = unknown> {
   path: string;
   last_modified: string;
   writable: boolean;
-  hash?: string;
   content: Content;
 }
 
@@ -46,7 +45,6 @@ export interface Context {
   isDisposed: boolean;
   contentsModel: Entry;
   saveState: Signal<"started" | "failed" | "completed">;
-  fileChanged: Signal;
   model: {
     cells: Iterable<CellModel>;
     collaborative?: boolean;
@@ -76,7 +74,7 @@ export interface App {
   serviceManager: {
     contents: {
       fileChanged: Signal;
-      get<Content>(path: string, options?: {content?: boolean; hash?: boolean}): Promise<Entry<Content>>;
+      get<Content>(path: string, options?: {content?: boolean}): Promise<Entry<Content>>;
       save(path: string, entry: {type: string; format?: string; content?: unknown}): Promise<unknown>;
     };
   };

@@ -4,6 +4,7 @@ import {onScreen, typed} from "./cells.js";
 
 const pause = 1000; // in typing, in milliseconds, after which it is saved
 const clockMargin = 500; // by which a file's time may drift on a network's disk
+const longestSave = 30_000;
 const backups = "backups";
 
 /**
@@ -57,15 +58,20 @@ function hasLoosePicture(context) {
  */
 export function keepSafe(app, context, panels) {
   const screen = () => typed(onScreen(context));
-  let saves = 0, saving = false, timer = 0, turn = Promise.resolve();
+  let timer = 0, turn = Promise.resolve();
+  let onDisk = screen(), changes = 0;
+  /** @type {{began: number, text: string, changes: number} | undefined} The save that is under way. */
+  let save;
+  // JupyterLab does not report a save that is cancelled.
+  const saving = () => save !== undefined && Date.now() - save.began < longestSave;
 
   /** Reports whether another program has written the file. */
   async function replaced() {
-    const before = saves, ours = context.contentsModel;
-    const now = await app.serviceManager.contents.get(context.path, {content: false, hash: true});
-    if (saving || saves !== before || ours !== context.contentsModel) return false;
-    const differs = now.hash && ours.hash && now.hash !== ours.hash;
-    return differs || Math.abs(Date.parse(now.last_modified) - Date.parse(ours.last_modified)) > clockMargin;
+    const ours = context.contentsModel;
+    const theirs = await app.serviceManager.contents.get(context.path, {content: false});
+    const drift = Math.abs(Date.parse(theirs.last_modified) - Date.parse(ours.last_modified));
+    const differs = drift > clockMargin || drift > 0 && await readText(app, context.path) !== onDisk;
+    return differs && !saving() && ours.last_modified === context.contentsModel.last_modified;
   }
 
   /** Shows the file that is now on the disk, having kept what was on the screen. */
@@ -77,6 +83,7 @@ export function keepSafe(app, context, panels) {
       backup = await backUp(app, context.contentsModel.name, context.model.toJSON());
     }
     await context.revert();
+    onDisk = screen();
     if (backup) {
       const message = `${context.contentsModel.name} was replaced. What you had is kept in ${backups}/.`;
       const actions = [{label: "Open it", callback: () => app.commands.execute("docmanager:open", {path: backup})}];
@@ -86,10 +93,10 @@ export function keepSafe(app, context, panels) {
 
   async function settle() {
     if (context.isDisposed) return;
-    if (saving) return later();
+    if (saving()) return later();
     if (await replaced()) return reload();
     const wanted = context.contentsModel.writable && app.commands.isToggled("docmanager:toggle-autosave");
-    if (wanted && context.model.dirty && !saving && !hasLoosePicture(context)) await context.save();
+    if (wanted && context.model.dirty && !saving() && !hasLoosePicture(context)) await context.save();
   }
 
   function now() {
@@ -111,9 +118,15 @@ export function keepSafe(app, context, panels) {
   }
 
   context.saveState.connect((_, state) => {
-    saves++;
-    saving = state === "started";
+    if (state === "completed" && save) {
+      onDisk = save.text;
+      if (changes !== save.changes) context.model.dirty = true; // JupyterLab forgets what was typed during a save
+    }
+    save = state === "started" ? {began: Date.now(), text: screen(), changes} : undefined;
   });
-  context.model.contentChanged.connect(later);
+  context.model.contentChanged.connect(() => {
+    changes++;
+    later();
+  });
   for (const event of ["focusin", "focusout", "focus", "blur"]) window.addEventListener(event, onFocus);
 }

@@ -79,6 +79,14 @@ function link(app, path, text) {
 }
 
 /**
+ * Goes round a list from a place in it, or from its start if that is -1.
+ * @template T
+ * @param {T[]} list
+ * @param {number} i
+ */
+const fromIndex = (list, i) => i < 0 ? list : [...list.slice(i), ...list.slice(0, i)];
+
+/**
  * What to open next: where the student last worked, or else the next chapter with something left.
  * @param {App} app
  * @param {Chapter[]} chapters
@@ -86,11 +94,12 @@ function link(app, path, text) {
  */
 function whatNext(app, chapters) {
   const begun = chapters.filter(chapter => chapter.answers.some(answer => answer.begun));
-  const from = Math.max(0, chapters.indexOf(begun.toSorted((a, b) => b.saved - a.saved)[0]));
-  const next = [...chapters.slice(from), ...chapters.slice(0, from)].find(chapter => chapter.answers.some(answer => !answer.done));
+  const latest = begun.toSorted((a, b) => b.saved - a.saved)[0];
+  const next = fromIndex(chapters, chapters.indexOf(latest)).find(chapter => chapter.answers.some(answer => !answer.done));
   if (!next) return ["Nothing is left to answer."];
   const exercises = link(app, next.sheet, `exercises ${next.title}`);
-  if (begun.includes(next)) return ["Next: go on with ", exercises, `, at “${next.answers.find(answer => !answer.done)?.title}”.`];
+  const left = fromIndex(next.answers, next.answers.findLastIndex(answer => answer.begun)).find(answer => !answer.done);
+  if (begun.includes(next)) return ["Next: go on with ", exercises, `, at “${left?.title}”.`];
   if (next === chapters[0]) return ["Next: read this page, and then open ", exercises, "."];
   return ["Next: read ", link(app, next.lesson, `lesson ${next.title}`), ", and then open ", link(app, next.sheet, "its exercises"), "."];
 }

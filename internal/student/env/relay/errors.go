@@ -43,6 +43,9 @@ var (
 	misfit   = regexp.MustCompile(`(?:arguments in call to|in argument to|variables? but) (\w+)( |$)`)
 )
 
+// Jupyter breaks a long line in the middle of a word.
+var sentenceToALine = strings.NewReplacer(". ", ".\n")
+
 // advise returns lines to add to the traceback of the cell with the given number.
 func advise(traceback []string, cells map[int]string, running int) []string {
 	const most = 3
@@ -62,7 +65,7 @@ func advise(traceback []string, cells map[int]string, running int) []string {
 		if cell == running {
 			text = thisCell(m[3], lines[:line], cells, running)
 		}
-		if bold := "\x1b[1m" + text + "\x1b[0m"; text != "" && !slices.Contains(said, bold) && len(said) < most {
+		if bold := "\x1b[1m" + sentenceToALine.Replace(text) + "\x1b[0m"; text != "" && !slices.Contains(said, bold) && len(said) < most {
 			said = append(said, bold)
 		}
 	}
@@ -97,15 +100,15 @@ func thisCell(message string, lines []string, cells map[int]string, running int)
 
 // earlierCell advises on an error in the last of lines, which are those of a cell that once compiled.
 func earlierCell(cell int, lines []string) string {
-	text := fmt.Sprintf("The error is in the code of cell [%d], which you ran earlier. The kernel still holds that code, and it does not fit this cell.\n"+
-		"Make the two cells agree, choose Kernel > Restart Kernel, and run the cells from the top.", cell)
+	culprit, shortCut := "code", ""
 	for _, line := range slices.Backward(lines) {
 		if m := declares.FindStringSubmatch(line); m != nil {
 			if m[1] != "" {
-				text += fmt.Sprintf("\nOr run a cell that holds only \"%%rm %s\", then this cell, and then the mended %[1]s.", m[1])
+				culprit, shortCut = m[1], fmt.Sprintf(` Or run a cell that holds only "%%rm %s", then this cell, and then the mended %[1]s.`, m[1])
 			}
 			break
 		}
 	}
-	return text
+	return fmt.Sprintf("The kernel still holds the %s of an earlier cell, [%d], which does not fit this cell. "+
+		"Make the two cells agree, choose Kernel > Restart Kernel, and run the cells from the top.%s", culprit, cell, shortCut)
 }

@@ -10,7 +10,7 @@ import (
 // so that a panic or a check's verdict is seen after any amount of printing.
 const (
 	maxLines        = 500
-	maxStreamBytes  = 100_000
+	maxStreamBytes  = 50_000
 	maxPieces       = 1000 // Jupyter's server drops everything after some thousands
 	maxDisplays     = 300
 	maxDisplayBytes = 40 << 20
@@ -134,7 +134,7 @@ func (s *stream) ending() string {
 
 // matrixInside matches how fmt starts to print a gonum Dense, SymDense, TriDense, VecDense or DiagDense,
 // with %v, %+v or a verb for numbers, and a transpose, which holds only a pointer.
-var matrixInside = regexp.MustCompile(`\{\{\d+ (\d+ )?\[[^\[\]]*\] \d+[\d ]*\}[\d ]*\}|\{mat:\{(Rows|N):|\{\{%!\w\(int=|(?m:(^|\s)\{0x[0-9a-f]+\}(\s|$))`)
+var matrixInside = regexp.MustCompile(`\{\{(\d+ )+\[[^\[\]]*\] \d+[\d ]*\}[\d ]*\}|\{mat:\{(Rows|N|Uplo):|\{\{%!\w\((int|blas\.Uplo)=|(?m:(^|\s)\{0x[0-9a-f]+\}(\s|$))`)
 
 const matrixAdvice = "\n[That looks like the inside of a gonum matrix. To see a matrix or vector A, write show.Matrix(\"A\", A), or\n" +
 	"fmt.Println(mat.Formatted(A)). If it was declared as var A mat.Dense, pass &A.]\n"
