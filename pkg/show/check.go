@@ -33,7 +33,7 @@ func displayVerdict(exercise check.Checker, answer any) (passed bool) {
 		text = sent.namedFile()
 	}
 	if why := cmp.Or(doubt, uncompiled(info.Func, live, cells), unrun(info, live, cells, text)); why != "" {
-		displayDoubt("crib-check", info.Func+": not checked", why)
+		displayDoubt("crib-check crib-blank", info.Func+": not checked", why)
 		return false
 	}
 	var result check.Result
@@ -54,7 +54,7 @@ func displayVerdict(exercise check.Checker, answer any) (passed bool) {
 
 // displayDoubt displays the reason that there is no verdict.
 func displayDoubt(class, heading, why string) {
-	displayHTML(card(class+" crib-blank crib-stale "+noMath, caution, "<b>"+html.EscapeString(heading)+"</b>"+diagnosis(why)), heading+"\n"+why)
+	displayHTML(card(class+" crib-stale "+noMath, caution, "<b>"+html.EscapeString(heading)+"</b>"+diagnosis(why)), heading+"\n"+why)
 }
 
 func displayResult(r check.Result) {

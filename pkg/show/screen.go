@@ -30,7 +30,7 @@ type request struct {
 
 // A page is the text of a notebook.
 type page struct {
-	Cells []pageCell
+	Cells []pageCell `json:"cells"`
 
 	file  string // where it was read from, unless it is known to be current
 	saved time.Time

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -53,13 +54,13 @@ func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, e
 	if e.tools, err = prepareTools(ctx, e.cache, goTool, moduleDir, progress); err != nil {
 		return nil, err
 	}
-	if e.kernel, err = writeKernel(e.cache, goTool, e.tools, moduleDir); err != nil {
+	if e.bin, err = keepProgram(e.cache); err != nil {
+		return nil, err
+	}
+	if e.kernel, err = writeKernel(e.cache, goTool, e.tools, moduleDir, e.bin); err != nil {
 		return nil, err
 	}
 	if e.lab, err = writeExtension(e.cache); err != nil {
-		return nil, err
-	}
-	if e.bin, err = writeCommand(e.cache); err != nil {
 		return nil, err
 	}
 	if e.home, err = jupyterHome(e.cache); err != nil {
@@ -111,8 +112,9 @@ func (e *Env) Trust(ctx context.Context, paths ...string) error {
 	return run(e.Jupyter(ctx, append([]string{"trust", "--"}, paths...)...))
 }
 
-// prepend puts dirs at the front of the list in an environment variable.
+// prepend puts those of dirs that are not empty at the front of the list in an environment variable.
 func prepend(variable string, dirs ...string) string {
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" })
 	return strings.Join(append(dirs, filepath.SplitList(os.Getenv(variable))...), string(os.PathListSeparator))
 }
 

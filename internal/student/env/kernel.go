@@ -25,14 +25,14 @@ func kernelGo(goTool gotool.Toolchain, moduleDir string) ([]string, error) {
 }
 
 // writeKernel writes the kernel's description, and returns a folder for JUPYTER_PATH.
-func writeKernel(cache string, goTool gotool.Toolchain, tools map[string]string, moduleDir string) (string, error) {
+func writeKernel(cache string, goTool gotool.Toolchain, tools map[string]string, moduleDir, bin string) (string, error) {
 	settings, err := kernelGo(goTool, moduleDir)
 	if err != nil {
 		return "", err
 	}
 	literal := strings.NewReplacer("$", "$$").Replace // Jupyter expands variables in these values
 	variables := map[string]string{"PATH": literal(filepath.Dir(tools["go"])+":"+filepath.Dir(tools["gopls"])) + ":${PATH}"}
-	for _, setting := range settings {
+	for _, setting := range append(settings, programVariables(bin, moduleDir)...) {
 		name, value, _ := strings.Cut(setting, "=")
 		variables[name] = literal(value)
 	}

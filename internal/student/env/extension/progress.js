@@ -20,7 +20,7 @@ function answersIn({cells}) {
       return [];
     }
     const outputs = cells.find(other => role(other) === `${role(cell)}-check`)?.outputs ?? [];
-    const shows = (/** @type {string} */ verdict) => outputs.some(out => joined(out.data?.["text/html"] ?? "").includes(verdict));
+    const shows = (/** @type {string} */ verdict) => outputs.some(out => joined(out.data?.[code ? "text/html" : "text/markdown"] ?? "").includes(verdict));
     const begun = code ? !source.includes("not attempted yet") : !["", "YOUR ANSWER HERE"].includes(source.trim());
     const failed = begun && shows(code ? "crib-check crib-failed" : "crib-written crib-fails");
     return [{code, title, begun, failed, done: begun && (code ? shows("crib-check crib-passed") : !failed)}];

@@ -2,8 +2,10 @@
 /** @import {Context, Kernel, Panel, SavedCell} from "./jupyter.d.ts" */
 import {onScreen, role, typed} from "./cells.js";
 
+const coursesID = /^((prose|hint)-\d+|origin)$/;
+
 /**
- * The text that a check judges: from its answer's cell down to the check.
+ * The text that a check judges: its answer's cell, and for a written answer, the student's other writing below it.
  * @param {SavedCell[]} cells
  * @param {number} index the check's
  * @returns {string | undefined} nothing for a cell that is not a check
@@ -12,7 +14,9 @@ function judged(cells, index) {
   const id = /^(.+)-check$/.exec(role(cells[index]))?.[1];
   const first = id ? cells.findIndex(cell => role(cell) === id) : -1;
   if (first < 0) return undefined;
-  return typed(cells.slice(first, Math.max(index, first + 1)).filter(cell => cell.cell_type === cells[first].cell_type));
+  const next = cells.findIndex((cell, i) => i > Math.max(index, first) && (cell.metadata.nbgrader || coursesID.test(cell.id)));
+  const end = cells[first].cell_type === "code" ? first + 1 : next < 0 ? cells.length : next;
+  return typed(cells.slice(first, end).filter(cell => cell.cell_type === cells[first].cell_type));
 }
 
 /**

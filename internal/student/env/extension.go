@@ -3,9 +3,7 @@ package env
 import (
 	"embed"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 )
 
 //go:embed extension
@@ -20,14 +18,4 @@ func writeExtension(cache string) (string, error) {
 	files[root+"package.json"] = fmt.Appendf(nil, `{"name": "crib", "version": "1.0.0", "description": "Crib's course in JupyterLab",
  "jupyterlab": {"extension": true, "_build": {"load": "%s/entry.js", "extension": "./extension"}}}`, static)
 	return store(filepath.Join(cache, "lab"), files)
-}
-
-// writeCommand returns a folder in which "crib" runs this program, whatever its own name and place.
-func writeCommand(cache string) (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	script := "#!/bin/sh\nexec '" + strings.ReplaceAll(self, "'", `'\''`) + `' "$@"` + "\n"
-	return store(filepath.Join(cache, "lab"), map[string][]byte{"crib": []byte(script)})
 }
