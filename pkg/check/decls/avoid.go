@@ -2,66 +2,73 @@ package decls
 
 import (
 	"fmt"
-	"go/token"
 	"slices"
 	"strings"
 )
 
-// Avoided returns a message for the student if the function called name, or
-// anything that it reaches, mentions an entry of avoid. Otherwise it returns "".
-// An entry is "pkg", "pkg.Name" or "pkg.Type.Method".
-//
-// The first line of the message does not depend on how the answer is written.
-func (s Source) Avoided(name string, avoid []string) string {
-	reached, scope := s.Reach(name), s.Scope()
-	packages := map[string]string{} // what the code calls a package → its own name
-	var dotted []string
-	for _, i := range s.Imports {
-		if i.Name == "." {
-			dotted = append(dotted, PackageName(i.Path))
-		}
-		packages[i.Name] = PackageName(i.Path)
-	}
-	// mentions lists the names that d takes from pkg.
-	mentions := func(d *Decl, pkg string) (names []string) {
-		for _, use := range d.Uses {
-			own, imported := packages[use.Name]
-			switch {
-			case scope[use.Name] != nil:
-			case use.Member != "" && (own == pkg || !imported && use.Name == pkg):
-				names = append(names, use.Member)
-			case !imported && token.IsExported(use.Name) && slices.Contains(dotted, pkg):
-				names = append(names, use.Name)
-			}
-		}
-		return names
-	}
-
-	for _, entry := range avoid {
-		pkg, rest, _ := strings.Cut(entry, ".")
-		member, method, _ := strings.Cut(rest, ".")
-		// Without types, x.Method is taken for the package's if the answer
-		// uses the package and has no such method of its own.
-		foreign := method != "" &&
-			slices.ContainsFunc(reached, func(d *Decl) bool { return len(mentions(d, pkg)) > 0 }) &&
-			!slices.ContainsFunc(reached, func(d *Decl) bool { return d.Kind == token.FUNC && strings.HasSuffix(d.Names[0], "."+method) })
-		for _, d := range reached {
-			names := mentions(d, pkg)
-			switch {
-			case member == "" && len(names) > 0:
-				return refusal(name, pkg+"."+names[0], d)
-			case method == "" && slices.Contains(names, member), foreign && slices.Contains(d.members, method):
-				return refusal(name, entry, d)
-			}
-		}
-	}
-	return ""
+// A Refusal says why an answer may not be checked.
+type Refusal struct {
+	Answer  string // the function's name
+	In      *Decl  // the declaration at fault
+	Package string // the import path that is barred, or else
+	Avoided string // what does the exercise for the student
 }
 
-func refusal(name, used string, in *Decl) string {
-	message := fmt.Sprintf("%s uses %s, which does the exercise for you. Write that part yourself.", name, used)
-	if !slices.Contains(in.Names, name) {
-		message += fmt.Sprintf("\nIt does so through %s.", in.Names[0])
+// String returns a message for the student, or "" for no refusal.
+// Its first line does not depend on how the answer is written.
+func (r *Refusal) String() string {
+	switch {
+	case r == nil:
+		return ""
+	case r.Package != "":
+		return fmt.Sprintf("An answer may not use the package %q.\n%s uses it. Move that code to a %%%% cell, or remove it.", r.Package, r.In.Names[0])
+	}
+	message := fmt.Sprintf("%s uses %s, which does the exercise for you. Write that part yourself.", r.Answer, r.Avoided)
+	if !slices.Contains(r.In.Names, r.Answer) {
+		message += fmt.Sprintf("\nIt does so through %s.", r.In.Names[0])
 	}
 	return message
+}
+
+// Refuse returns nil unless the function called name, or anything that it reaches, uses
+// a package that is not [Allowed] or an entry of avoid. An entry is "pkg", "pkg.Name" or
+// "pkg.Type.Method". The exempt declarations are not held against it.
+func (p *Program) Refuse(name string, avoid []string, exempt ...*Decl) *Refusal {
+	reached := slices.DeleteFunc(p.Reach(name), func(d *Decl) bool { return slices.Contains(exempt, d) })
+	if r := p.barred(reached); r != nil {
+		r.Answer = name
+		return r
+	}
+	return p.avoided(name, reached, avoid)
+}
+
+// Avoided returns a message for the student if the function called name, or
+// anything that it reaches, mentions an entry of avoid. Otherwise it returns "".
+// It knows nothing of the imported packages' types, as [Program.Refuse] can.
+func (s Source) Avoided(name string, avoid []string) string {
+	p := s.Resolve(nil)
+	return p.avoided(name, p.Reach(name), avoid).String()
+}
+
+func (p *Program) avoided(name string, reached []*Decl, avoid []string) *Refusal {
+	for _, entry := range avoid {
+		pkg, rest, _ := strings.Cut(entry, ".")
+		_, method, _ := strings.Cut(rest, ".")
+		ofPackage := func(used string) bool { return strings.HasPrefix(used, pkg+".") && strings.Count(used, ".") == 1 }
+		// Where the type is not known, x.Method is taken for the package's if the
+		// answer uses the package and has no such method of its own.
+		presumed := method != "" &&
+			slices.ContainsFunc(reached, func(d *Decl) bool { return slices.ContainsFunc(p.facts[d].foreign, ofPackage) }) &&
+			!slices.ContainsFunc(reached, func(d *Decl) bool { return strings.HasSuffix(d.Names[0], "."+method) })
+		for _, d := range reached {
+			f := p.facts[d]
+			if i := slices.IndexFunc(f.foreign, ofPackage); rest == "" && i >= 0 {
+				return &Refusal{Answer: name, In: d, Avoided: f.foreign[i]}
+			}
+			if slices.Contains(f.foreign, entry) || presumed && slices.Contains(f.unknown, method) {
+				return &Refusal{Answer: name, In: d, Avoided: entry}
+			}
+		}
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package decls
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -28,21 +27,28 @@ func Libraries() []string {
 	return paths
 }
 
+// Allowed reports whether an answer may import the package at path: one of [Libraries], or of the course's mathematics.
+func Allowed(path string) bool {
+	if pkg, ours := strings.CutPrefix(path, "github.com/cribbook/crib/pkg/"); ours {
+		return pkg != "check" && pkg != "show" && !strings.Contains(pkg, "/")
+	}
+	return slices.Contains(Libraries(), path)
+}
+
 // Barred returns a message for the student if the function called name, or anything
 // that it reaches, names a package that an answer may not import. Otherwise it returns "".
 func (s Source) Barred(name string) string {
-	scope, libraries := s.Scope(), Libraries()
-	for _, i := range s.Imports {
-		pkg, ours := strings.CutPrefix(i.Path, "github.com/cribbook/crib/pkg/")
-		mathematics := ours && pkg != "check" && pkg != "show" && !strings.Contains(pkg, "/")
-		if mathematics || slices.Contains(libraries, i.Path) || scope[i.Name] != nil {
-			continue
-		}
-		for _, d := range s.Reach(name) {
-			if slices.ContainsFunc(d.Uses, func(u Use) bool { return u.Name == i.Name && u.Member != "" }) {
-				return fmt.Sprintf("An answer may not use the package %q.\n%s uses it. Move that code to a %%%% cell, or remove it.", i.Path, d.Names[0])
+	p := s.Resolve(nil)
+	return p.barred(p.Reach(name)).String()
+}
+
+func (p *Program) barred(ds []*Decl) *Refusal {
+	for _, d := range ds {
+		for _, i := range p.facts[d].imports {
+			if !Allowed(i.Path) {
+				return &Refusal{In: d, Package: i.Path}
 			}
 		}
 	}
-	return ""
+	return nil
 }

@@ -1,53 +1,14 @@
 package decls
 
 import (
-	"go/ast"
 	"go/token"
 	"slices"
 	"strings"
 )
 
-// findUses records the names in node that are not local to it. The parser's own
-// resolution is enough here, and unlike go/types it needs no imported package.
-func (d *Decl) findUses(node ast.Node, file *ast.File) {
-	outer := func(id *ast.Ident) bool {
-		return id.Name != "_" && (id.Obj == nil || id.Obj == file.Scope.Lookup(id.Name))
-	}
-	done := map[*ast.Ident]bool{}
-	for n := range ast.Preorder(node) {
-		switch n := n.(type) {
-		case *ast.FuncDecl:
-			done[n.Name] = true
-		case *ast.SelectorExpr:
-			done[n.Sel] = true
-			d.members = append(d.members, n.Sel.Name)
-			if id, ok := n.X.(*ast.Ident); ok && outer(id) {
-				done[id] = true
-				d.Uses = append(d.Uses, Use{id.Name, n.Sel.Name})
-			}
-		case *ast.CompositeLit:
-			if _, ok := n.Type.(*ast.MapType); ok {
-				continue
-			}
-			for _, element := range n.Elts {
-				if pair, ok := element.(*ast.KeyValueExpr); ok {
-					if id, ok := pair.Key.(*ast.Ident); ok && outer(id) {
-						done[id] = true
-						d.keys = append(d.keys, id.Name)
-					}
-				}
-			}
-		case *ast.Ident:
-			if !done[n] && outer(n) {
-				d.Uses = append(d.Uses, Use{Name: n.Name})
-			}
-		}
-	}
-}
-
 // IsInit reports whether d runs at start-up: the kernel treats init_x as init.
 func (d *Decl) IsInit() bool {
-	return d.Kind == token.FUNC && (d.Names[0] == "init" || strings.HasPrefix(d.Names[0], "init_"))
+	return d.Kind == token.FUNC && !strings.Contains(d.Names[0], ".") && (d.Names[0] == "init" || strings.HasPrefix(d.Names[0], "init_"))
 }
 
 // Scope maps each name to its last declaration.
@@ -63,51 +24,98 @@ func (s Source) Scope() map[string]*Decl {
 	return scope
 }
 
-// Reach returns the declaration of name, followed by all that it needs: whatever
-// it mentions, the methods of each type reached, and any init function that
-// mentions a variable reached. It returns nil if name is not declared.
-func (s Source) Reach(name string) []*Decl {
-	scope := s.Scope()
-	attached := map[string][]*Decl{} // to a type its methods, and to a variable its inits
-	for _, d := range s.Decls {
-		if d.Kind != token.FUNC || scope[d.Names[0]] != d {
-			continue
-		}
-		if receiver, _, ok := strings.Cut(d.Names[0], "."); ok {
-			attached[receiver] = append(attached[receiver], d)
-		} else if d.IsInit() {
-			for _, use := range d.Uses {
-				if v := scope[use.Name]; v != nil && v.Kind == token.VAR {
-					attached[use.Name] = append(attached[use.Name], d)
-				}
-			}
-		}
-	}
+// Reach is [Program.Reach] with no knowledge of the imported packages.
+func (s Source) Reach(name string) []*Decl { return s.Resolve(nil).Reach(name) }
 
-	var reached []*Decl
-	seen := map[*Decl]bool{nil: true}
-	visit := func(ds ...*Decl) {
-		for _, d := range ds {
-			if !seen[d] {
-				seen[d] = true
-				reached = append(reached, d)
-			}
+// Reach returns the declaration of name, followed by all that it needs: whatever it
+// mentions, the methods of each type reached, and the start-up code that sets a
+// variable reached, itself or through its calls. It returns nil if name is not declared.
+func (p *Program) Reach(name string) []*Decl {
+	own := p.closure(p.scope[name])
+	writes := func(d *Decl) []*Decl {
+		switch f := p.facts[d]; {
+		case slices.Contains(own, d): // code that only tries the answer out is not part of it
+			return nil
+		case d.IsInit():
+			return slices.Concat(f.sets, f.shares)
+		default:
+			return f.sets
 		}
 	}
-	visit(scope[name])
-	for i := 0; i < len(reached); i++ {
-		d := reached[i]
-		for _, use := range d.Uses {
-			visit(scope[use.Name])
+	calls := func(d *Decl) []*Decl {
+		return slices.DeleteFunc(slices.Clone(p.facts[d].needs), p.RunsAtStart)
+	}
+	return p.withStartUp(own, writes, calls, func(*Decl) bool { return true })
+}
+
+// Influences returns [Program.Reach], and after it all other start-up code that could change a variable
+// reached, with what that needs. Such code is left out, and listed apart, if it has errors or imports what an answer may not.
+func (p *Program) Influences(name string) (all, leftOut []*Decl) {
+	writes := func(d *Decl) []*Decl { return slices.Concat(p.facts[d].sets, p.facts[d].shares) }
+	calls := func(d *Decl) []*Decl { return slices.Concat(p.facts[d].needs, p.facts[d].methods) }
+	all = p.withStartUp(p.Reach(name), writes, calls, func(d *Decl) bool {
+		needs := p.closure(d)
+		if p.Errors(needs) > 0 || p.barred(needs) != nil {
+			leftOut = append(leftOut, d)
+			return false
 		}
-		for _, key := range d.keys {
-			if c := scope[key]; c != nil && c.Kind == token.CONST {
-				visit(c)
-			}
+		return true
+	})
+	return all, leftOut
+}
+
+// closure returns the roots, and after them all that they mention.
+func (p *Program) closure(roots ...*Decl) []*Decl {
+	var w walk
+	w.visit(roots...)
+	for i := 0; i < len(w.found); i++ {
+		w.visit(p.facts[w.found[i]].needs...)
+		w.visit(p.facts[w.found[i]].methods...)
+	}
+	return w.found
+}
+
+// withStartUp extends reached by the start-up code that leads, along calls, to something that writes one of its variables.
+func (p *Program) withStartUp(reached []*Decl, writes, calls func(*Decl) []*Decl, admit func(*Decl) bool) []*Decl {
+	writers, callers := map[*Decl][]*Decl{}, map[*Decl][]*Decl{}
+	for _, d := range p.live {
+		for _, v := range writes(d) {
+			writers[v] = append(writers[v], d)
 		}
-		for _, declared := range d.Names {
-			visit(attached[declared]...)
+		for _, callee := range calls(d) {
+			callers[callee] = append(callers[callee], d)
 		}
 	}
-	return slices.Clip(reached)
+	var down, up walk
+	down.visit(reached...)
+	for i, j := 0, 0; i < len(down.found); i++ {
+		d := down.found[i]
+		down.visit(p.facts[d].needs...)
+		down.visit(p.facts[d].methods...)
+		for up.visit(writers[d]...); j < len(up.found); j++ {
+			writer := up.found[j]
+			if p.facts[writer].active && !down.seen[writer] && admit(writer) {
+				down.visit(writer)
+			}
+			up.visit(callers[writer]...)
+		}
+	}
+	return slices.Clip(down.found)
+}
+
+// A walk lists declarations in the order in which they are first visited.
+type walk struct {
+	found []*Decl
+	seen  map[*Decl]bool
+}
+
+func (w *walk) visit(ds ...*Decl) {
+	if w.seen == nil {
+		w.seen = map[*Decl]bool{nil: true}
+	}
+	for _, d := range ds {
+		if !w.seen[d] {
+			w.seen[d], w.found = true, append(w.found, d)
+		}
+	}
 }

@@ -16,12 +16,14 @@ import (
 type Source struct {
 	Imports []Import
 	Decls   []*Decl
+	Broken  bool // it has a syntax error
 }
 
 // An Import is one imported package.
 type Import struct {
-	Name string // what the code calls it: its alias, ".", or else its own name
-	Path string
+	Name  string // what the code calls it: its alias, ".", or else its own name
+	Path  string
+	Alias bool // Name was written out
 }
 
 // A Decl is one function, method, type or variable, or one group of constants.
@@ -31,10 +33,10 @@ type Decl struct {
 	Text   string      // from its keyword to its end
 	Line   int         // where Text starts, counting from 1
 	Broken bool        // it has a syntax error, so Names is a guess and Uses is empty
+	Tuple  bool        // its variables take their values from one expression
 	Uses   []Use       // the names that it takes from outside itself
 
-	keys    []string // keys in composite literals, each a field or a constant
-	members []string // whatever follows a dot
+	offsets []int // of Names in Text, for variables and constants
 }
 
 // A Use is a mention of Name, or of Name.Member.
@@ -55,6 +57,7 @@ func Split(src string) Source {
 	if s.add(src, 1) {
 		return s
 	}
+	s.Broken = true
 	// Cut wherever a line opens a declaration, and read the pieces one by one.
 	type cut struct{ offset, line int }
 	cuts, at := []cut{{0, 1}}, cut{0, 1}
@@ -89,9 +92,17 @@ func (s *Source) add(src string, line int) bool {
 	if err != nil {
 		return false
 	}
-	add := func(kind token.Token, node ast.Node, keyword string, names []string) {
+	add := func(kind token.Token, node ast.Node, keyword string, names []string, specs ...ast.Spec) {
 		from, to := fset.PositionFor(node.Pos(), false), fset.PositionFor(node.End(), false)
 		d := &Decl{Kind: kind, Names: names, Text: keyword + src[from.Offset:to.Offset], Line: line + from.Line - 1}
+		for _, spec := range specs {
+			if spec, ok := spec.(*ast.ValueSpec); ok {
+				d.Tuple = len(spec.Names) > 1 && len(spec.Values) == 1
+				for _, name := range spec.Names {
+					d.offsets = append(d.offsets, len(keyword)+int(name.Pos()-node.Pos()))
+				}
+			}
+		}
 		d.findUses(node, file)
 		s.Decls = append(s.Decls, d)
 	}
@@ -100,8 +111,8 @@ func (s *Source) add(src string, line int) bool {
 		case *ast.FuncDecl:
 			add(token.FUNC, decl, "", []string{funcName(decl)})
 		case *ast.GenDecl:
-			if decl.Tok == token.CONST { // iota ties a group together
-				add(token.CONST, decl, "", specNames(decl.Specs...))
+			if decl.Tok == token.CONST && len(decl.Specs) > 0 { // iota ties a group together
+				add(token.CONST, decl, "", specNames(decl.Specs...), decl.Specs...)
 				continue
 			}
 			for _, spec := range decl.Specs {
@@ -109,7 +120,7 @@ func (s *Source) add(src string, line int) bool {
 					s.Imports = append(s.Imports, importOf(spec))
 					continue
 				}
-				add(decl.Tok, spec, decl.Tok.String()+" ", specNames(spec))
+				add(decl.Tok, spec, decl.Tok.String()+" ", specNames(spec), spec)
 			}
 		}
 	}
@@ -161,9 +172,9 @@ func specNames(specs ...ast.Spec) []string {
 func importOf(spec *ast.ImportSpec) Import {
 	path, _ := strconv.Unquote(spec.Path.Value) // the parser has vouched for it
 	if spec.Name != nil {
-		return Import{spec.Name.Name, path}
+		return Import{spec.Name.Name, path, true}
 	}
-	return Import{PackageName(path), path}
+	return Import{PackageName(path), path, false}
 }
 
 var majorVersion = regexp.MustCompile(`/v\d+$`)
