@@ -1,18 +1,19 @@
 // Package answer checks the code answers in a saved notebook, without Jupyter.
 // Both crib check and crib mark use it.
 //
-// It takes each answer with the declarations that it needs, compiles them with
-// the chapter's checks, and runs each answer in a process of its own. Nothing
+// It works out what the kernel would keep of the notebook (replay.go), and from that
+// each way of reading each answer (reading.go, salvage.go). It compiles those with
+// the chapter's checks, and runs each in a process of its own (run.go). Nothing
 // else in the notebook is run.
 package answer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/cribbook/crib/internal/answer/sandbox"
 	"github.com/cribbook/crib/internal/course"
@@ -30,7 +31,7 @@ type Options struct {
 // A Grader checks notebooks. It is safe for concurrent use.
 type Grader struct {
 	tools   *toolchain
-	allowed allowList
+	known   []string // the packages that a cell finds without an import
 	harness []byte
 }
 
@@ -55,7 +56,7 @@ func New(ctx context.Context, moduleDir string, options Options) (*Grader, error
 		g   Grader
 		err error
 	)
-	if g.allowed, err = allowedPackages(moduleDir); err != nil {
+	if g.known, err = knownPackages(moduleDir); err != nil {
 		return nil, err
 	}
 	if g.tools, err = newToolchain(ctx, moduleDir, options); err != nil {
@@ -67,14 +68,14 @@ func New(ctx context.Context, moduleDir string, options Options) (*Grader, error
 	return &g, nil
 }
 
-// Warm downloads and compiles every package that an answer may import, so that later checks need no network.
+// Warm downloads and compiles every package that a notebook is likely to import, so that later checks need no network.
 func (g *Grader) Warm(ctx context.Context) error {
-	_, err := g.tools.prepare(ctx, g.allowed)
+	_, err := g.tools.prepare(ctx, g.known, nil)
 	return err
 }
 
 // Check checks each code answer in nb on inputs made from seed. An error is
-// never the notebook's fault: the machine failed, or ctx ended.
+// never the notebook's fault: the machine failed, or ctx ended. It may be an [*Unsettled].
 func (g *Grader) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook, seed uint64) (*Report, error) {
 	dir, err := os.MkdirTemp("", "crib-")
 	if err != nil {
@@ -84,87 +85,91 @@ func (g *Grader) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Not
 	if err := os.WriteFile(filepath.Join(dir, "harness.a"), g.harness, 0o600); err != nil {
 		return nil, err
 	}
-	s := readSheet(ch, nb, g.allowed)
-	j := &job{Grader: g, sheet: s, dir: dir, seed: seed}
-
-	var units []*unit
-	for _, e := range ch.Exercises {
-		if s.attempts[e.Func] != nil {
-			u, err := g.plan(ctx, s, e, nil)
-			if err != nil {
-				return nil, err
-			}
-			units = append(units, u)
-		}
-	}
-	verdicts, err := j.judge(ctx, units)
-	if err != nil {
+	j := &job{Grader: g, chapter: ch, dir: dir, seed: seed}
+	if err := j.open(ctx, nb); err != nil {
 		return nil, err
 	}
-	if err := j.followThrough(ctx, units, verdicts); err != nil {
+	chosen, err := j.decide(ctx)
+	if err == nil {
+		err = j.followThrough(ctx, chosen)
+	}
+	if errors.Is(err, errInterrupted) { // the notebook could not be read
+		chosen = map[string]*unit{}
+		for _, e := range ch.Exercises {
+			chosen[e.ID] = &unit{verdict: interrupted(e)}
+		}
+	} else if err != nil {
 		return nil, err
 	}
-
-	report := Report{Notes: slices.Clone(s.flags), Code: map[string]string{}}
-	for _, u := range units {
-		report.Code[u.exercise.ID] = s.ownCode(u)
-	}
-	for _, e := range ch.Exercises {
-		v, attempted := verdicts[e.ID]
-		if !attempted {
-			v.Result = e.Unchecked(check.NotAttempted, "")
-			if len(s.declared(e.Func)) == 0 {
-				v.Message = fmt.Sprintf("No cell declares %s. Keep that name, and declare it above any %%%% line.", e.Func)
-			}
-		}
-		if attempted && v.Status == check.NotAttempted {
-			v.flag = Unfinished
-		}
-		s.flags.add(Flag{Kind: v.flag, Exercise: e.ID})
-		if s.copied(e) {
-			report.Copied = append(report.Copied, e.ID)
-		}
-		report.Results = append(report.Results, v.Result)
-	}
-	report.Flags = s.flags
-	return &report, nil
+	return j.report(chosen)
 }
 
-// followThrough checks again each failed answer that calls another exercise's
-// failed answer, with the worked answer in its place, so that one mistake is
-// paid for once.
-func (j *job) followThrough(ctx context.Context, units []*unit, verdicts map[string]verdict) error {
-	calls := func(caller, callee *course.Exercise) bool {
-		i := slices.IndexFunc(units, func(u *unit) bool { return u.exercise == caller })
-		return i >= 0 && caller != callee && units[i].meanings[callee.Func] != ""
+// A job checks the answers in one notebook, in a temporary folder.
+type job struct {
+	*Grader
+	chapter *course.Chapter
+	query   query
+	notes   Flags
+	dir     string
+	seed    uint64
+}
+
+// open takes the Go from nb, and compiles the packages that it may mean.
+func (j *job) open(ctx context.Context, nb *notebook.Notebook) (err error) {
+	ch, q := j.chapter, &j.query
+	ours := proseOf(ch, course.Sheet)
+	q.Cells, j.notes = readCells(nb, func(c notebook.Cell) bool { return ours[notebook.Squeeze(c.Source)] || ch.Question(c.Role()) != nil })
+	q.HasRoles, q.Given = ch.KeepsIDs(nb), ch.Given
+	cells := slices.Clone(q.Cells)
+	for _, given := range ch.Given {
+		cells = append(cells, newCell(given))
 	}
-	var again []*unit
-	replaced := map[string][]string{}
-	for _, u := range units {
-		e := u.exercise
-		for _, other := range j.sheet.chapter.Exercises {
-			// Two answers that call each other would each be done by the other's worked answer.
-			if verdicts[e.ID].Status != check.Passed && verdicts[other.ID].Status != check.Passed && calls(e, other) && !calls(other, e) {
-				replaced[e.ID] = append(replaced[e.ID], other.Func)
-			}
-		}
-		if replaced[e.ID] != nil {
-			u, err := j.plan(ctx, j.sheet, e, replaced[e.ID])
-			if err != nil {
-				return err
-			}
-			again = append(again, u)
-		}
+	for _, e := range ch.Exercises {
+		q.Tasks = append(q.Tasks, &task{ID: e.ID, Func: e.Func, Avoid: e.Avoid, Starter: e.Starter, Solution: e.Solution})
+		cells = append(cells, newCell(e.Solution))
 	}
-	second, err := j.judge(ctx, again)
-	for id, v := range second {
-		before, _ := verdicts[id].Marks()
-		if after, _ := v.Marks(); after >= before {
-			names := strings.Join(replaced[id], " and ")
-			v.Message = strings.TrimSpace(fmt.Sprintf(
-				"%s\nIt was checked with the worked %s in place of yours, which does not pass yet.", v.Message, names))
-			verdicts[id] = v
-		}
-	}
+	q.Packages, err = j.shelve(ctx, cells)
 	return err
+}
+
+// report gathers the verdicts on the units that count.
+func (j *job) report(chosen map[string]*unit) (*Report, error) {
+	r := &Report{Notes: j.notes, Code: map[string]string{}}
+	var verdicts Flags
+	var unsettled []string
+	for _, e := range j.chapter.Exercises {
+		u := chosen[e.ID]
+		if u == nil {
+			result := e.Unchecked(check.NotAttempted, "")
+			if !slices.ContainsFunc(j.query.Cells, func(c *cell) bool { return c.Scope()[e.Func] != nil }) {
+				result.Message = fmt.Sprintf("No cell declares %s. Keep that name, and declare it above any %%%% line.", e.Func)
+				r.Notes.add(Flag{Kind: Missing, Exercise: e.ID, Name: e.Func})
+			}
+			r.Results = append(r.Results, result)
+			continue
+		}
+		v, notes := u.verdict, u.Flags
+		if v.Status != check.Passed {
+			notes = slices.Concat(notes, u.Doubts)
+		}
+		for _, note := range notes {
+			note.Exercise = e.ID
+			r.Notes.add(note)
+		}
+		if v.Status == check.NotAttempted {
+			v.flag = Unfinished
+		}
+		verdicts.add(Flag{Kind: v.flag, Exercise: e.ID})
+		if v.flag == Interrupted {
+			unsettled = append(unsettled, e.ID)
+		}
+		if u.Copied {
+			r.Copied = append(r.Copied, e.ID)
+		}
+		r.Results, r.Code[e.ID] = append(r.Results, v.Result), u.Code
+	}
+	if r.Flags = slices.Concat(r.Notes, verdicts); unsettled != nil {
+		return nil, &Unsettled{unsettled, r}
+	}
+	return r, nil
 }

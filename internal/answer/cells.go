@@ -21,17 +21,26 @@ const (
 // A cell is the Go of one of the student's cells, or of one of the course's.
 type cell struct {
 	decls.Cell
-	decls.Source     // of its declarations
-	number       int // its place in the notebook, from 1; 0 for the course's
-	role         string
-	prose        bool // it is a Markdown or raw cell
+	Number int // its place in the notebook, from 1; 0 for the course's
+	Role   string
+	Prose  bool // it is a Markdown or raw cell
+
+	decls.Source `json:"-"` // of its declarations
+	main         decls.Source
 }
 
-func newCell(source string) *cell {
-	c := &cell{Cell: decls.ReadCell(source)}
-	c.Source = decls.Split(c.Declarations)
+func newCell(source string) *cell { return (&cell{Cell: decls.ReadCell(source)}).split() }
+
+// split finds the cell's declarations.
+func (c *cell) split() *cell {
+	if c.Source = decls.Split(c.Declarations); c.declares() {
+		c.main = decls.Split(c.Main)
+	}
 	return c
 }
+
+// declares reports whether the cell could leave anything in the kernel.
+func (c *cell) declares() bool { return len(c.Decls)+len(c.Imports) > 0 }
 
 // looksLikeGo matches text that has a line which opens a declaration.
 var looksLikeGo = regexp.MustCompile(`(?m)^\s*func |^(type|var|const|import) `)
@@ -47,16 +56,18 @@ func readCells(nb *notebook.Notebook, ignore func(notebook.Cell) bool) (cells []
 			}
 			source = unfenced(source)
 		}
-		c := &cell{Cell: decls.ReadCell(source), number: i + 1, role: from.Role(), prose: prose}
-		if len(c.Declarations) > min(room, MaxCellCode) {
+		c := &cell{Cell: decls.ReadCell(source), Number: i + 1, Role: from.Role(), Prose: prose}
+		if strings.TrimSpace(c.Declarations) == "" && len(c.Main) > MaxCellCode {
+			c.Main = "" // it leaves nothing in the kernel
+		}
+		size := len(c.Declarations) + len(c.Main)
+		if size > min(room, MaxCellCode) {
 			if flags == nil {
-				flags.add(Flag{Kind: TooLong, Cell: c.number})
+				flags.add(Flag{Kind: TooLong, Cell: c.Number})
 			}
 			continue
 		}
-		room -= len(c.Declarations)
-		c.Source = decls.Split(c.Declarations)
-		cells = append(cells, c)
+		room, cells = room-size, append(cells, c.split())
 	}
 	return cells, flags
 }
@@ -105,6 +116,18 @@ func tokens(src string) []string {
 		}
 	})
 	return all
+}
+
+// identifiers returns the distinct identifiers in src.
+func identifiers(src string) []string {
+	var all []string
+	scan(src, func(_ int, tok token.Token, text string) {
+		if tok == token.IDENT {
+			all = append(all, text)
+		}
+	})
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 var stubBody = tokens(`{ panic("` + check.Stub + `") }`)

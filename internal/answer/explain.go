@@ -20,7 +20,7 @@ var (
 )
 
 // explainBuild turns the compiler's or linker's complaint into a verdict.
-func (s *sheet) explainBuild(e *course.Exercise, r *sandbox.Result) (verdict, error) {
+func (j *job) explainBuild(e *course.Exercise, r *sandbox.Result) (verdict, error) {
 	const flag, headline = DoesNotCompile, "It does not compile."
 	if r.Exceeded != "" {
 		return failed(e, flag, fmt.Sprintf("%s\nThe compiler passed its limit on %s.", headline, r.Exceeded)), nil
@@ -35,7 +35,7 @@ func (s *sheet) explainBuild(e *course.Exercise, r *sandbox.Result) (verdict, er
 		line = fmt.Sprintf("%.400s", line)
 		message += "\n" + position.ReplaceAllStringFunc(line, func(p string) string { return place(locate(p)) })
 		if strings.HasPrefix(line, "/cell ") {
-			quoted := s.quote(locate(line))
+			quoted := j.quote(locate(line))
 			message += quoted
 			if better := advice.Python(line, strings.TrimSpace(quoted)); better != "" && !strings.Contains(message, better) {
 				message += "\n" + better
@@ -46,7 +46,10 @@ func (s *sheet) explainBuild(e *course.Exercise, r *sandbox.Result) (verdict, er
 }
 
 // explainCrash says why a program ended without a verdict.
-func (s *sheet) explainCrash(e *course.Exercise, r *sandbox.Result, limits sandbox.Limits) verdict {
+func (j *job) explainCrash(e *course.Exercise, r *sandbox.Result, limits sandbox.Limits) verdict {
+	if r.Exceeded == "" && greedy(r, limits) {
+		r.Exceeded = sandbox.Memory
+	}
 	switch r.Exceeded {
 	case sandbox.Time:
 		return failed(e, TimedOut, "It did not finish in the time allowed. Look for a loop that never ends, in a variable's initial value too.")
@@ -72,7 +75,7 @@ func (s *sheet) explainCrash(e *course.Exercise, r *sandbox.Result, limits sandb
 	}
 	if position.MatchString(trace) {
 		cell, line := locate(trace)
-		message += "\nThat was in " + place(cell, line) + "." + s.quote(cell, line)
+		message += "\nThat was in " + place(cell, line) + "." + j.quote(cell, line)
 	}
 	return failed(e, Crashed, message)
 }
@@ -89,9 +92,9 @@ func locate(text string) (cell, line int) {
 }
 
 // quote returns a line of the student's, indented on a line of its own.
-func (s *sheet) quote(cell, line int) string {
-	for _, c := range s.cells {
-		if c.number != cell {
+func (j *job) quote(cell, line int) string {
+	for _, c := range j.query.Cells {
+		if c.Number != cell {
 			continue
 		}
 		if lines := strings.Split(c.Declarations, "\n"); 1 <= line && line <= len(lines) && strings.TrimSpace(lines[line-1]) != "" {

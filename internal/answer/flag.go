@@ -23,11 +23,12 @@ const (
 	Moved                           // it is in Cell, and not in its own
 	Repeated                        // of several attempts, that in Cell counts
 	Repaired                        // it was read from Cell, a text cell
-	Superseded                      // the kernel drops the later attempt in Cell
+	Superseded                      // the kernel drops the later Name in Cell
 	Salvaged                        // the kernel drops its Cell, so it was read apart from the rest
 	OutOfOrder                      // its Cell compiles only after a later one has run
 	Removed                         // a command in Cell removes it
 	TwoReadings                     // its marks depend on Name, from Cell
+	LeftOut                         // Name, start-up code in Cell, could matter and cannot be run
 	TooLong                         // Cell was passed over
 	TooHard                         // Cell was passed over
 )
@@ -56,11 +57,12 @@ func (f Flag) What() string {
 		Moved:          fmt.Sprintf("moved to cell %d", f.Cell),
 		Repeated:       fmt.Sprintf("repeated, and the last attempt (cell %d) counts", f.Cell),
 		Repaired:       fmt.Sprintf("repaired from a text cell (cell %d)", f.Cell),
-		Superseded:     fmt.Sprintf("repeated, but the kernel does not keep the last attempt (cell %d), so an earlier one counts", f.Cell),
+		Superseded:     fmt.Sprintf("repeated, but the kernel does not keep the %s in cell %d, so an earlier one counts", f.Name, f.Cell),
 		Salvaged:       fmt.Sprintf("the kernel drops cell %d, so %s was marked apart from the rest of it", f.Cell, f.Name),
 		OutOfOrder:     fmt.Sprintf("cell %d compiles only after a later cell has run", f.Cell),
 		Removed:        fmt.Sprintf("cell %d removes %s from the kernel, but it was marked", f.Cell, f.Name),
 		TwoReadings:    fmt.Sprintf("its marks depend on whether %s in cell %d has run, and the better result counts", f.Name, f.Cell),
+		LeftOut:        fmt.Sprintf("marked without %s in cell %d, which runs at start-up and may matter to it", f.Name, f.Cell),
 		TooLong:        fmt.Sprintf("cell %d is too long to read", f.Cell),
 		TooHard:        fmt.Sprintf("cell %d takes too much time or memory to read", f.Cell),
 		Unfinished:     "still reaches a panic line",

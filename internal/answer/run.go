@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,66 +36,68 @@ type request struct {
 	Filters [][]byte
 }
 
-// A verdict is a result, with a few words for the instructor if it deserves a look.
+// A verdict is a result, with a flag for the instructor if it deserves a look.
 type verdict struct {
 	check.Result
 	flag FlagKind
+	died bool // the program ended with no result
 }
 
 func failed(e *course.Exercise, flag FlagKind, message string) verdict {
-	return verdict{e.Unchecked(check.Failed, message), flag}
+	return verdict{Result: e.Unchecked(check.Failed, message), flag: flag}
 }
 
-// A job checks answers from one notebook, in a temporary folder.
-type job struct {
-	*Grader
-	sheet *sheet
-	dir   string
-	seed  uint64
+func interrupted(e *course.Exercise) verdict {
+	return failed(e, Interrupted, "It has not been checked, because the machine was short of memory or too busy.")
 }
 
-// judge returns the verdict on each unit, by its exercise's id.
-func (j *job) judge(ctx context.Context, units []*unit) (map[string]verdict, error) {
-	verdicts := map[string]verdict{}
+// judge gives each unit its verdict.
+func (j *job) judge(ctx context.Context, units []*unit) error {
 	imports := []string{j.checksPath()}
 	var runnable []*unit
 	for _, u := range units {
-		if u.refusal != "" {
-			verdicts[u.exercise.ID] = failed(u.exercise, Refused, u.refusal)
+		if u.Refusal != "" {
+			u.verdict = failed(u.exercise, Refused, u.Refusal)
 			continue
 		}
-		runnable, imports = append(runnable, u), append(imports, u.imports...)
+		runnable, imports = append(runnable, u), append(imports, u.Imports...)
 	}
 	if len(runnable) == 0 {
-		return verdicts, nil
+		return nil
 	}
 	if err := j.tools.setUp(ctx, j.dir, imports); err != nil {
-		return nil, err
+		return err
 	}
 	for _, group := range share(runnable) {
-		if err := j.judgeTogether(ctx, group, verdicts); err != nil {
-			return nil, err
+		err := j.judgeTogether(ctx, group)
+		if err != nil && !errors.Is(err, errInterrupted) {
+			return err
+		}
+		for _, u := range group {
+			if u.verdict.ID == "" {
+				u.verdict = interrupted(u.exercise)
+			}
 		}
 	}
-	return verdicts, nil
+	return nil
 }
 
 // judgeTogether builds one program for the group. If that does not compile, it
 // finds the answers at fault and builds one for the rest.
-func (j *job) judgeTogether(ctx context.Context, group []*unit, verdicts map[string]verdict) error {
-	ok, err := j.compile(ctx, group, verdicts)
+func (j *job) judgeTogether(ctx context.Context, group []*unit) error {
+	ok, err := j.compile(ctx, group)
 	if err != nil {
 		return err
 	}
 	if ok {
-		return j.linkAndRun(ctx, group, verdicts)
+		return j.linkAndRun(ctx, group)
 	}
 	if len(group) == 1 {
 		return nil
 	}
 	var sound []*unit
 	for _, u := range group {
-		if ok, err := j.compile(ctx, []*unit{u}, verdicts); err != nil {
+		if ok, err := j.compile(ctx, []*unit{u}); err != nil {
 			return err
 		} else if ok {
 			sound = append(sound, u)
@@ -104,35 +107,31 @@ func (j *job) judgeTogether(ctx context.Context, group []*unit, verdicts map[str
 		return nil
 	}
 	if len(sound) < len(group) {
-		return j.judgeTogether(ctx, sound, verdicts)
+		return j.judgeTogether(ctx, sound)
 	}
 	for _, u := range group { // each compiles alone, so they clash
-		if err := j.judgeTogether(ctx, []*unit{u}, verdicts); err != nil {
+		if err := j.judgeTogether(ctx, []*unit{u}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (j *job) checksPath() string { return course.Module + "/pkg/check/" + j.sheet.chapter.Checks }
+func (j *job) checksPath() string { return course.Module + "/pkg/check/" + j.chapter.Checks }
 
 // compile compiles the group. If a group of one fails, that is its verdict.
-func (j *job) compile(ctx context.Context, group []*unit, verdicts map[string]verdict) (bool, error) {
+func (j *job) compile(ctx context.Context, group []*unit) (bool, error) {
 	// An import belongs to its file, so the student's files cannot name these two.
 	main := fmt.Sprintf("package main\nimport _harness %q\nimport _checks %q\nfunc main() { _harness.Run(_checks.Exercises, _harness.Answers{\n",
 		harnessPath, j.checksPath())
-	var files []string
+	var parts []part
 	for _, u := range group {
-		main += fmt.Sprintf("%s%q: %s,\n", lineDirective(j.sheet, u.reached[0]), u.exercise.ID, u.exercise.Func)
-		for _, d := range u.reached {
-			files = append(files, u.files[d])
-		}
+		main += fmt.Sprintf("%s%q: %s,\n", u.Parts[0].lineDirective(), u.exercise.ID, u.exercise.Func)
+		parts = append(parts, u.Parts...)
 	}
-	slices.Sort(files)
-	files = append(slices.Compact(files), main+"}) }\n")
 	var names []string
-	for i, text := range files {
-		names = append(names, fmt.Sprintf("%d.go", i))
+	for i, text := range append(files(parts), main+"}) }\n") {
+		names = append(names, fmt.Sprintf("%06d.go", i))
 		if err := os.WriteFile(filepath.Join(j.dir, names[i]), []byte(text), 0o600); err != nil {
 			return false, err
 		}
@@ -142,43 +141,49 @@ func (j *job) compile(ctx context.Context, group []*unit, verdicts map[string]ve
 		return err == nil, err
 	}
 	if len(group) == 1 {
-		v, err := j.sheet.explainBuild(group[0].exercise, result)
-		verdicts[group[0].exercise.ID] = v
-		return false, err
+		group[0].verdict, err = j.explainBuild(group[0].exercise, result)
 	}
-	return false, nil
+	return false, err
 }
 
-func (j *job) linkAndRun(ctx context.Context, group []*unit, verdicts map[string]verdict) error {
+func (j *job) linkAndRun(ctx context.Context, group []*unit) error {
 	result, err := j.tools.link(ctx, j.dir, "answers", "main.a")
 	if err != nil {
 		return err
 	}
 	for _, u := range group {
-		var v verdict
 		switch {
 		case result.State.Success():
-			v, err = j.run(ctx, u.exercise)
+			u.verdict, err = j.run(ctx, u)
 		case len(group) == 1:
-			v, err = j.sheet.explainBuild(u.exercise, result)
+			u.verdict, err = j.explainBuild(u.exercise, result)
 		default:
-			err = j.judgeTogether(ctx, []*unit{u}, verdicts)
-			v = verdicts[u.exercise.ID]
+			err = j.judgeTogether(ctx, []*unit{u})
 		}
-		if err != nil {
+		if err != nil && !errors.Is(err, errInterrupted) {
 			return err
 		}
-		verdicts[u.exercise.ID] = v
 	}
 	return nil
 }
 
-// run checks one answer in a process of its own. Only a verdict that comes with
-// this run's secret counts.
-func (j *job) run(ctx context.Context, e *course.Exercise) (verdict, error) {
+// run checks one answer in a process of its own.
+func (j *job) run(ctx context.Context, u *unit) (verdict, error) {
+	e := u.exercise
 	r := request{Secret: rand.Text(), ID: e.ID, Seed: j.seed}
 	limits := answerLimits(len(e.Criteria))
-	result, err := sandbox.Run(ctx, sandbox.Command{
+	// replied returns the verdict that came with this run's secret. No other counts.
+	replied := func(result *sandbox.Result) (v verdict, ok bool) {
+		_, reply, _ := strings.Cut(result.Reply, r.Secret)
+		if json.NewDecoder(strings.NewReader(reply)).Decode(&v.Result) != nil || v.ID != e.ID || len(v.Criteria) != len(e.Criteria) {
+			return verdict{}, false
+		}
+		if slices.ContainsFunc(v.Criteria, func(c check.Outcome) bool { return c.TimedOut }) {
+			v.flag = TimedOut
+		}
+		return v, true
+	}
+	result, err := persist(ctx, sandbox.Command{
 		Path: filepath.Join(j.dir, "answers"), Dir: j.dir, Env: []string{"GOMAXPROCS=1"},
 		Limits: limits, Confine: j.tools.options.Confine,
 		Input: func(pid int) (data []byte, err error) {
@@ -189,21 +194,25 @@ func (j *job) run(ctx context.Context, e *course.Exercise) (verdict, error) {
 			}
 			return json.Marshal(r)
 		},
+	}, func(result *sandbox.Result) bool {
+		v, _ := replied(result)
+		return v.flag == TimedOut || exceededTime(result)
 	})
 	if err != nil {
 		return verdict{}, err
 	}
-	if _, reply, ok := strings.Cut(result.Reply, r.Secret); ok {
-		var v verdict
-		if json.NewDecoder(strings.NewReader(reply)).Decode(&v.Result) == nil && v.ID == e.ID && len(v.Criteria) == len(e.Criteria) {
-			if slices.ContainsFunc(v.Criteria, func(c check.Outcome) bool { return c.TimedOut }) {
-				v.flag = TimedOut
-			}
-			return v, nil
+	if v, ok := replied(result); ok {
+		// A whole answer fails in this way only for its signature, where both packages are called rand.
+		if v.Status == check.Failed && v.Message != "" && slices.Contains(u.Imports, "math/rand") {
+			v.Message += "\nIts rand is \"math/rand\", but the course's is \"math/rand/v2\"."
 		}
+		return v, nil
 	}
+	// The harness is ready before any of the student's code runs.
 	if result.Reply == "" && result.Exceeded == "" && strings.Contains(result.Output, harnessPath+".init") {
 		return verdict{}, fmt.Errorf("the program that checks answers cannot start here:\n%s", result.Output)
 	}
-	return j.sheet.explainCrash(e, result, limits), nil
+	v := j.explainCrash(e, result, limits)
+	v.died = true
+	return v, nil
 }

@@ -5,10 +5,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"go/importer"
-	"go/token"
-	"go/types"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -41,6 +37,7 @@ type toolchain struct {
 
 	mu      sync.Mutex
 	exports gotool.Exports
+	library []string
 }
 
 func newToolchain(ctx context.Context, moduleDir string, options Options) (*toolchain, error) {
@@ -52,38 +49,43 @@ func newToolchain(ctx context.Context, moduleDir string, options Options) (*tool
 }
 
 // prepare builds those of the packages that are not built yet, and returns all that are.
-func (t *toolchain) prepare(ctx context.Context, paths []string) (gotool.Exports, error) {
+// A stranger need not exist, and as in the kernel nothing is downloaded for it.
+func (t *toolchain) prepare(ctx context.Context, paths, strangers []string) (gotool.Exports, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	missing := slices.DeleteFunc(slices.Concat(paths, harnessImports), func(p string) bool { return t.exports[p] != "" })
-	if len(missing) == 0 {
-		return t.exports, nil
+	build := func(paths, variables []string, flags ...string) error {
+		missing := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return t.exports[p] != "" })
+		if len(missing) == 0 {
+			return nil
+		}
+		exports, err := t.Export(ctx, t.moduleDir, variables, append(flags, missing...)...)
+		if err != nil {
+			return fmt.Errorf("could not prepare the course's packages (crib doctor may say why): %w", errors.Join(ctx.Err(), err))
+		}
+		maps.Copy(exports, t.exports) // others may be reading the old map
+		t.exports = exports
+		return nil
 	}
-	exports, err := t.Export(ctx, t.moduleDir, nil, missing...)
-	if err != nil {
-		return nil, fmt.Errorf("could not prepare the course's packages (crib doctor may say why): %w", errors.Join(ctx.Err(), err))
+	if err := build(slices.Concat(paths, harnessImports), nil); err != nil {
+		return nil, err
 	}
-	maps.Copy(exports, t.exports) // others may be reading the old map
-	t.exports = exports
-	return exports, nil
+	err := build(strangers, []string{"GOPROXY=off"}, "-e")
+	return t.exports, err
 }
 
-// declares returns the top-level names of a package, for resolving a dot import.
-func (t *toolchain) declares(ctx context.Context, path string) (*types.Scope, error) {
-	exports, err := t.prepare(ctx, []string{path})
-	if err != nil {
-		return nil, err
+// standard lists Go's own library.
+func (t *toolchain) standard(ctx context.Context) (paths []string, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.library == nil {
+		t.library, err = t.Standard(ctx, t.moduleDir)
 	}
-	pkg, err := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) }).Import(path)
-	if err != nil {
-		return nil, err
-	}
-	return pkg.Scope(), nil
+	return t.library, err
 }
 
 // setUp gives dir an import configuration that covers the packages and the harness.
 func (t *toolchain) setUp(ctx context.Context, dir string, paths []string) error {
-	exports, err := t.prepare(ctx, paths)
+	exports, err := t.prepare(ctx, paths, nil)
 	if err != nil {
 		return err
 	}
@@ -126,7 +128,7 @@ func (t *toolchain) link(ctx context.Context, dir, program, archive string) (*sa
 func (t *toolchain) run(ctx context.Context, dir string, call gotool.Call) (*sandbox.Result, error) {
 	// Some distributions link Go's tools dynamically.
 	read := []string{t.GOCACHE, t.GOROOT, "/lib", "/lib64", "/usr/lib", "/etc/ld.so.cache"}
-	exports, err := t.prepare(ctx, nil)
+	exports, err := t.prepare(ctx, nil, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -135,8 +137,8 @@ func (t *toolchain) run(ctx context.Context, dir string, call gotool.Call) (*san
 			read = append(read, file)
 		}
 	}
-	return sandbox.Run(ctx, sandbox.Command{
+	return persist(ctx, sandbox.Command{
 		Path: call.Path, Args: call.Args, Dir: dir, Env: append(call.Env, "TMPDIR="+dir, "GOMAXPROCS=1", "GOGC=400"),
 		Limits: toolLimits, Confine: t.options.Confine, Read: read, Write: []string{dir},
-	})
+	}, exceededTime)
 }

@@ -37,3 +37,6 @@ func measure(pid int) usage {
 	kilobytes, _ := strconv.ParseInt(strings.TrimSpace(string(out)), 10, 64)
 	return usage{memory: kilobytes << 10}
 }
+
+// asleep cannot tell here, so no program counts as starved.
+func asleep(int) bool { return true }

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -50,10 +52,24 @@ func onSpareThread(f func()) {
 	<-moved
 }
 
-// measure reads /proc/PID/stat. A process that has ended uses nothing.
+// status returns the fields of a stat file in /proc, from the third on. A process that has ended has none.
+func status(path string) []string {
+	stat, _ := os.ReadFile(path)
+	return strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+}
+
+// asleep reports whether every thread of a process is waiting by its own choice.
+func asleep(pid int) bool {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", pid)) // the pattern is sound
+	return !slices.ContainsFunc(threads, func(path string) bool {
+		fields := status(path)
+		return len(fields) > 0 && strings.Contains("RDT", fields[0]) // ready to run, waiting for a disk, or stopped
+	})
+}
+
+// measure reads what a process is using.
 func measure(pid int) usage {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	fields := status(fmt.Sprintf("/proc/%d/stat", pid))
 	field := func(number int) int64 { // numbered as in proc(5)
 		if number-3 >= len(fields) {
 			return 0

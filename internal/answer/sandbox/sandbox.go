@@ -9,7 +9,9 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -56,6 +58,11 @@ type Result struct {
 	Reply    string // the end of what it wrote to descriptor 3
 	Exceeded Limit  // why it was stopped, if it was
 	State    *os.ProcessState
+
+	// Killed says that a signal from outside ended it, such as the system sends when short of memory.
+	Killed bool
+	// Starved says that it was mostly kept waiting for a processor or for its pages, so the clock was not fair to it.
+	Starved bool
 }
 
 // usage is one reading of a running process.
@@ -105,7 +112,7 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 		inputErr error
 	)
 	helpers.Go(func() { reply.drain(replies) })
-	helpers.Go(func() { watch(running, cmd.Process.Pid, c.Limits, exceed) })
+	helpers.Go(func() { result.Starved = watch(running, cmd.Process.Pid, c.Limits, exceed) })
 	helpers.Go(func() {
 		defer input.Close()
 		if c.Input != nil {
@@ -125,24 +132,38 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 		return nil, waitErr
 	}
 	result.Output, result.Reply, result.State = output.String(), reply.String(), cmd.ProcessState
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && result.Exceeded == "" {
+		result.Killed = slices.Contains([]syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT}, status.Signal())
+	}
 	return &result, nil
 }
 
 // drainTime bounds the wait for a pipe that an unconfined program has passed to a child.
 const drainTime = 10 * time.Second
 
-// watch calls exceed if the process passes a limit before ctx ends.
-func watch(ctx context.Context, pid int, limits Limits, exceed func(Limit)) {
+// starvedShare is the share of a processor below which a program that wants one is starved.
+const starvedShare = 0.1
+
+// watch calls exceed if the process passes a limit before ctx ends, and reports whether it was starved.
+func watch(ctx context.Context, pid int, limits Limits, exceed func(Limit)) (starved bool) {
 	began := time.Now()
-	tick := time.NewTicker(pollInterval)
+	tick, look := time.NewTicker(pollInterval), time.NewTicker(200*time.Millisecond)
 	defer tick.Stop()
+	defer look.Stop()
+	var cpu time.Duration
+	looks, waits := 0, 0
 	for {
 		select {
 		case <-ctx.Done():
-			return
+			return 2*waits > looks && cpu.Seconds() < starvedShare*time.Since(began).Seconds()
+		case <-look.C:
+			if looks++; !asleep(pid) {
+				waits++
+			}
 		case <-tick.C:
 		}
-		switch u := measure(pid); {
+		u := measure(pid)
+		switch cpu = max(cpu, u.cpu); {
 		case u.memory > limits.Memory:
 			exceed(Memory)
 		case u.threads > limits.Threads:
