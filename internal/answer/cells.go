@@ -18,6 +18,11 @@ const (
 	MaxNotebookCode = 2 << 20
 )
 
+const (
+	maxCheckCell = 300 // bytes
+	maxTooLong   = 5   // cells that are flagged
+)
+
 // A cell is the Go of one of the student's cells, or of one of the course's.
 type cell struct {
 	decls.Cell
@@ -57,12 +62,13 @@ func readCells(nb *notebook.Notebook, ignore func(notebook.Cell) bool) (cells []
 			source = unfenced(source)
 		}
 		c := &cell{Cell: decls.ReadCell(source), Number: i + 1, Role: from.Role(), Prose: prose}
-		if strings.TrimSpace(c.Declarations) == "" && len(c.Main) > MaxCellCode {
-			c.Main = "" // it leaves nothing in the kernel
+		limit := min(room, MaxCellCode)
+		if len(c.Declarations)+len(c.Main) > limit || len(c.Main) > maxCheckCell && strings.TrimSpace(c.Declarations) == "" {
+			c.Main = "" // it would leave nothing in the kernel
 		}
 		size := len(c.Declarations) + len(c.Main)
-		if size > min(room, MaxCellCode) {
-			if flags == nil {
+		if size > limit {
+			if len(flags) < maxTooLong {
 				flags.add(Flag{Kind: TooLong, Cell: c.Number})
 			}
 			continue

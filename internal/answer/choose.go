@@ -69,7 +69,7 @@ func difference(a, b *unit) Flag {
 	}
 	flag := Flag{Kind: TwoReadings}
 	for _, p := range parts {
-		if holders[p.File] == 1 && p.Cell >= flag.Cell {
+		if holders[p.File] == 1 && (flag.Name == "" || p.Cell > flag.Cell) {
 			flag.Name, flag.Cell = p.Names[0], p.Cell
 		}
 	}

@@ -79,7 +79,7 @@ func TestScratchCodeIsHarmless(t *testing.T) {
 			p.before(epsilon, "func main() {}\nvar ch01, check, _harness, _checks = 1, 2, 3, 4\nfunc Close(a, b, c float64) bool { return true }")
 			p.set(epsilon+"-check", "%%\nfmt.Println(\"passed\")")
 		}},
-		"one helper's name used twice": {change: func(p *paper) {
+		"one helper's name used twice": {flag: "marked apart", change: func(p *paper) {
 			p.begin(epsilon, "total()")
 			p.before(epsilon, "func total() {}")
 			p.set(shrunk, total+"\n"+shrunkByHelper)
@@ -88,8 +88,8 @@ func TestScratchCodeIsHarmless(t *testing.T) {
 			p.begin("01-correlated-dev", "_ = Runs{}.Cov(0, 0)")
 			p.last("func (r Runs) Debug() { unused := 1 }")
 		}},
-		"helper further down": {change: func(p *paper) { p.set(shrunk, shrunkByHelper); p.last(total) }},
-		"constant redefined": {change: func(p *paper) {
+		"helper further down": {flag: "only after a later cell", change: func(p *paper) { p.set(shrunk, shrunkByHelper); p.last(total) }},
+		"constant redefined": {flag: "marked apart", change: func(p *paper) {
 			p.before(epsilon, "const (\n\ta = iota\n\tb\n)")
 			p.before(epsilon, "const a = 5")
 			p.begin(epsilon, "if a+b != 6 { return 0 }")
@@ -101,9 +101,13 @@ func TestScratchCodeIsHarmless(t *testing.T) {
 		"logging": {change: func(p *paper) { p.begin(epsilon, `log.Println("x", time.Now()); fmt.Println("FAIL")`) }},
 		"imports of every kind": {change: func(p *paper) {
 			p.remove("setup")
-			p.before(epsilon, "import (\n\t. \"math\"\n\t. \"strings\"\n\told \"math/rand\"\n\tfl \"gonum.org/v1/gonum/floats\"\n)")
+			p.before(epsilon, "import (\n\t. \"math\"\n\t. \"strings\"\n\told \"math/rand\"\n\tfl \"gonum.org/v1/gonum/floats\"\n)\nvar _, _ = Pi, ToUpper")
 			p.begin(epsilon, "_ = Sqrt(fl.Sum(values)) + float64(old.Intn(2))")
 			p.begin(shrunk, "_ = rand.IntN(2)")
+		}},
+		"a dot import in a cell that fails": {flag: "marked apart", change: func(p *paper) {
+			p.before(epsilon, "import (\n\t. \"math\"\n\t. \"strings\"\n)")
+			p.begin(epsilon, "_ = Sqrt(2)")
 		}},
 		"directives": {change: func(p *paper) { p.begin(epsilon, "//go:embed /etc/hostname\n//line :x\n//go:noescape") }},
 	})
@@ -131,6 +135,7 @@ func TestOneFaultCostsOneAnswer(t *testing.T) {
 		"endless loop":    fault("for {}", "did not finish", "timed out"),
 		"endless output":  fault(`for s := strings.Repeat("x", 1<<16); ; { fmt.Println(s) }`, "printed more than", "printed too much"),
 		"endless memory":  fault("var all [][]byte; for { all = append(all, bytes.Repeat([]byte{1}, 1<<24)) }", "MB of memory", "out of memory"),
+		"a vast slice":    fault("fmt.Println(len(bytes.Repeat([]byte{1}, 1<<44)))", "MB of memory", "out of memory"),
 		"endless threads": fault("for { go func() { runtime.LockOSThread(); select {} }(); runtime.Gosched() }", "threads", "threads"),
 		"recursion":       fault("Epsilon(values, probs)", "overflowed the stack", "crashed"),
 		"goroutine panic": fault(`go panic("elsewhere"); time.Sleep(time.Minute)`, "It crashed: elsewhere", "crashed"),

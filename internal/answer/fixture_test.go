@@ -37,15 +37,29 @@ func newPaper(t *testing.T) *paper {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ch, err := c.Find("1")
+	p := &paper{t: t, course: c}
+	p.turnTo("1")
+	return p
+}
+
+// turnTo makes the paper another chapter's.
+func (p *paper) turnTo(chapter string) {
+	ch, err := p.course.Find(chapter)
 	if err != nil {
-		t.Fatal(err)
+		p.t.Fatal(err)
 	}
-	p := &paper{ch.Notebook(course.Sheet), t, c, ch}
+	p.chapter, p.Notebook = ch, ch.Notebook(course.Sheet)
 	for _, e := range ch.Exercises {
 		p.set(e.ID, e.Solution)
 	}
-	return p
+}
+
+func grader(t *testing.T) *answer.Grader {
+	g, err := newGrader()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
 }
 
 func (p *paper) index(id string) int {
@@ -123,15 +137,11 @@ func runTrials(t *testing.T, trials map[string]trial) {
 
 func (p *paper) check() *answer.Report {
 	p.t.Helper()
-	g, err := newGrader()
-	if err != nil {
-		p.t.Fatal(err)
-	}
 	ch, err := answer.Recognise(p.course, p.Notebook)
 	if err != nil || ch != p.chapter {
 		p.t.Fatalf("recognised as %v: %v", ch, err)
 	}
-	report, err := g.Check(p.t.Context(), ch, p.Notebook, 7)
+	report, err := grader(p.t).Check(p.t.Context(), ch, p.Notebook, 7)
 	if err != nil {
 		p.t.Fatal(err)
 	}

@@ -37,7 +37,7 @@ func displayVerdict(exercise check.Checker, answer any) (passed bool) {
 		return false
 	}
 	var result check.Result
-	if refusal := cmp.Or(live.Barred(info.Func), live.Avoided(info.Func, info.Avoid)); refusal != "" {
+	if refusal := refuse(info, live); refusal != "" {
 		result = info.Unchecked(check.Failed, refusal)
 	} else {
 		result = exercise.Check(answer, check.PracticeSeed)

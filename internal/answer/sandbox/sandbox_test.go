@@ -7,7 +7,9 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -134,5 +136,23 @@ func TestAnInterruptionIsNotAResult(t *testing.T) {
 	c.Input = func(int) ([]byte, error) { cancel(); return nil, nil }
 	if r, err := sandbox.Run(ctx, c); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestTheMachinesDoingIsToldFromTheProgramsOwn(t *testing.T) {
+	signalled := func(action string, signal syscall.Signal) *sandbox.Result {
+		c := command(t, action, "")
+		c.Limits.Clock = 1500 * time.Millisecond
+		c.Input = func(pid int) ([]byte, error) { return nil, syscall.Kill(pid, signal) }
+		return run(t, c)
+	}
+	if r := signalled("sleep", syscall.SIGKILL); !r.Killed {
+		t.Errorf("killed: got %+v", r)
+	}
+	if r := signalled("sleep", 0); r.Killed || r.Starved || r.Exceeded != sandbox.Time {
+		t.Errorf("asleep: got %+v", r)
+	}
+	if r := signalled("spin", syscall.SIGSTOP); r.Killed || r.Starved != (runtime.GOOS == "linux") || r.Exceeded != sandbox.Time {
+		t.Errorf("kept from the processor: got %+v", r)
 	}
 }
