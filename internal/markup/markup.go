@@ -1,69 +1,166 @@
 // Package markup turns a notebook's Markdown, with its mathematics, into HTML
-// that needs no network.
+// that needs no network. The mathematics is what JupyterLab would show.
 package markup
 
 import (
-	"embed"
-	"html"
 	"html/template"
-	"io/fs"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
-//go:embed assets
-var assets embed.FS
-
-// Assets holds what a page needs to typeset formulas: katex/katex.min.js and
-// katex/katex.min.css (KaTeX 0.19.1), and math.js, which defines typeset(root).
-var Assets, _ = fs.Sub(assets, "assets") // the name is valid
-
-// Formulas are lifted out before Markdown sees them, as Jupyter does, so that
-// their underscores, bars and line breaks survive. A numbered token between two
-// private-use characters holds each one's place.
-const tokenStart, tokenEnd = "\uE000", "\uE001"
-
-var (
-	token  = regexp.MustCompile(tokenStart + `(\d+)` + tokenEnd)
-	pieces = regexp.MustCompile("(?s)```.*?```|`[^`\n]+`|" + `\\\$` + // code and escaped dollars stay
-		`|\$\$(.+?)\$\$` +
-		`|(\\begin\{(?:align|equation|gather)\*?\}.*?\\end\{(?:align|equation|gather)\*?\})` +
-		`|\$((?:[^$\\\n]|\\.|\n[^$\n])+)\$`)
-)
-
-// Render converts Markdown with md. Each formula becomes a span of class
-// "math" that holds its source, for typeset to find.
+// Render converts trusted Markdown with md. Each formula becomes a span of
+// class "math" that holds its source, for typeset to find.
 func Render(md goldmark.Markdown, text string) template.HTML {
-	var formulas []string
-	text = strings.NewReplacer(tokenStart, "\uFFFD", tokenEnd, "\uFFFD").Replace(text)
-	text = pieces.ReplaceAllStringFunc(text, func(piece string) string {
-		m := pieces.FindStringSubmatch(piece)
-		// The tags hold no quotes, so they are harmless inside an attribute too.
-		switch display := m[1] + m[2]; {
-		case display != "":
-			formulas = append(formulas, "<span class=math data-display>"+html.EscapeString(display)+"</span>")
-		case m[3] != "":
-			formulas = append(formulas, "<span class=math>"+html.EscapeString(m[3])+"</span>")
-		default:
-			return piece
-		}
-		return tokenStart + strconv.Itoa(len(formulas)-1) + tokenEnd
-	})
-	var out strings.Builder
-	_ = md.Convert([]byte(text), &out) // only the writer can fail, and this one cannot
-	return template.HTML(token.ReplaceAllStringFunc(out.String(), func(t string) string {
-		if i, err := strconv.Atoi(strings.Trim(t, tokenStart+tokenEnd)); err == nil && i < len(formulas) {
-			return formulas[i]
-		}
-		return "" // a token that the text spelt with character references
-	}))
+	root, err := parse(convert(md, text))
+	if err != nil {
+		return verbatim(text)
+	}
+	MarkFormulas(root)
+	return contents(root)
 }
 
 var plain = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough))
 
 // Course renders a question, a worked answer or a line of a mark scheme.
 func Course(text string) template.HTML { return Render(plain, text) }
+
+var (
+	placeholder = regexp.MustCompile(`@@(\d+)@@`)
+	newlines    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
+// convert returns Markdown as HTML in which the formulas stand as they were typed.
+func convert(md goldmark.Markdown, text string) string {
+	var lifted []string
+	hold := func(piece string) string {
+		lifted = append(lifted, piece)
+		return "@@" + strconv.Itoa(len(lifted)-1) + "@@"
+	}
+	var source, out strings.Builder
+	text, at := newlines.Replace(text), 0
+	for _, s := range lift(text) {
+		piece := text[s.start:s.end]
+		if bracketed(piece) {
+			piece = piece[1:len(piece)-2] + piece[len(piece)-1:]
+		}
+		source.WriteString(placeholder.ReplaceAllStringFunc(text[at:s.start], hold) + hold(piece))
+		at = s.end
+	}
+	source.WriteString(placeholder.ReplaceAllStringFunc(text[at:], hold))
+	_ = md.Convert([]byte(source.String()), &out) // only the writer can fail, and this one cannot
+	return placeholder.ReplaceAllStringFunc(out.String(), func(p string) string {
+		// Character references can spell a placeholder, so each piece goes back only once.
+		if i, err := strconv.Atoi(strings.Trim(p, "@")); err == nil && i < len(lifted) && lifted[i] != "" {
+			p, lifted[i] = html.EscapeString(lifted[i]), ""
+		}
+		return p
+	})
+}
+
+// ignoreClass keeps MathJax out of an element.
+const ignoreClass = "mathjax_ignore"
+
+var passedOver = []atom.Atom{atom.Script, atom.Noscript, atom.Style, atom.Textarea, atom.Pre, atom.Code, atom.Annotation, atom.AnnotationXml}
+
+// MarkFormulas puts each formula under parent into a span of class "math".
+func MarkFormulas(parent *html.Node) {
+	if slices.Contains(passedOver, parent.DataAtom) || hasClass(parent, ignoreClass) {
+		return
+	}
+	var run strings.Builder // neighbouring text, with a carriage return for each <br>
+	for _, n := range slices.Collect(parent.ChildNodes()) {
+		switch {
+		case n.Type == html.TextNode:
+			run.WriteString(newlines.Replace(n.Data))
+			parent.RemoveChild(n)
+		case n.DataAtom == atom.Br:
+			run.WriteByte('\r')
+			parent.RemoveChild(n)
+		default:
+			insertRun(parent, n, run.String())
+			run.Reset()
+			MarkFormulas(n)
+		}
+	}
+	insertRun(parent, nil, run.String())
+}
+
+// insertRun puts a run of text back before next, with its formulas marked.
+func insertRun(parent, next *html.Node, run string) {
+	formulas, escapes := scan(run)
+	prose := func(from, to int) {
+		var text strings.Builder
+		for ; len(escapes) > 0 && escapes[0] < to; escapes = escapes[1:] {
+			text.WriteString(run[from:escapes[0]])
+			from = escapes[0] + 1
+		}
+		for i, line := range strings.Split(text.String()+run[from:to], "\r") {
+			if i > 0 {
+				parent.InsertBefore(element("br"), next)
+			}
+			if line != "" {
+				parent.InsertBefore(textNode(line), next)
+			}
+		}
+	}
+	at := 0
+	for _, f := range formulas {
+		prose(at, f.Start)
+		math := element("span", html.Attribute{Key: "class", Val: "math"})
+		if f.Display {
+			math.Attr = append(math.Attr, html.Attribute{Key: "data-display"})
+		}
+		math.AppendChild(textNode(newlines.Replace(f.TeX)))
+		parent.InsertBefore(math, next)
+		at = f.End
+	}
+	prose(at, len(run))
+}
+
+// parse returns a div that holds the fragment. It fails if that is nested too deeply.
+func parse(fragment string) (*html.Node, error) {
+	root := element("div")
+	nodes, err := html.ParseFragment(strings.NewReader(fragment), root)
+	for _, n := range nodes {
+		root.AppendChild(n)
+	}
+	return root, err
+}
+
+func contents(root *html.Node) template.HTML {
+	var out strings.Builder
+	for n := range root.ChildNodes() {
+		_ = html.Render(&out, n) // the tree is well formed, and the writer cannot fail
+	}
+	return template.HTML(out.String())
+}
+
+func verbatim(text string) template.HTML {
+	return template.HTML("<pre>" + html.EscapeString(text) + "</pre>")
+}
+
+func element(name string, attributes ...html.Attribute) *html.Node {
+	return &html.Node{Type: html.ElementNode, Data: name, DataAtom: atom.Lookup([]byte(name)), Attr: attributes}
+}
+
+func textNode(text string) *html.Node { return &html.Node{Type: html.TextNode, Data: text} }
+
+func attribute(n *html.Node, key string) string {
+	for _, a := range n.Attr {
+		if a.Key == key {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+func hasClass(n *html.Node, class string) bool {
+	return slices.Contains(strings.Fields(attribute(n, "class")), class)
+}

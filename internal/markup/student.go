@@ -2,7 +2,6 @@ package markup
 
 import (
 	"fmt"
-	"html"
 	"html/template"
 	"maps"
 	"net/url"
@@ -11,11 +10,9 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/util"
+	goldhtml "github.com/yuin/goldmark/renderer/html"
+	"golang.org/x/net/html"
 
 	"github.com/cribbook/crib/internal/notebook"
 )
@@ -24,98 +21,113 @@ import (
 // since Markdown can take quadratic time. Pasted images do not count.
 const MaxFormatted = 50_000
 
-var (
-	picture       = regexp.MustCompile(`^data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=\s]+$`)
-	inlinePicture = regexp.MustCompile(`data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+`)
-)
-
 // Attachments are a cell's pasted files: name → MIME type → base64.
 type Attachments = map[string]map[string]notebook.Text
 
-// Student renders what a student wrote. HTML and links come out as text, and
-// the only images are the pictures pasted into the cell.
+// Student renders a text that stands alone, as [Inert.Markdown] does, in a [Scope] of its own.
 func Student(text string, attachments Attachments) template.HTML {
-	r := &inert{pictures: map[string]string{}, shown: map[string]bool{}}
+	return Scope(nil, new(Inert).Markdown(text, attachments))
+}
+
+// Scope wraps one student's work. Its formulas know the given macros and each
+// other's, and nothing that they define gets out.
+func Scope(macros []string, work template.HTML) template.HTML {
+	var out strings.Builder
+	for _, tex := range macros {
+		out.WriteString(`<span class="macro" hidden>` + html.EscapeString(tex) + "</span>")
+	}
+	return `<div class="student">` + template.HTML(out.String()) + work + "</div>"
+}
+
+// Inert renders a student's work as HTML that runs nothing and fetches nothing.
+type Inert struct {
+	// Linked, if set, returns as a data URI the picture at an address in a cell, or "" if there is none.
+	Linked func(address string) string
+	// MaxPictures, if set, bounds the bytes of all the pictures rendered. A note stands for each of the rest.
+	MaxPictures int
+	// Missing gathers the addresses of pictures that could not be shown.
+	Missing []string
+
+	pictureBytes int
+}
+
+// The HTML that this passes on is made inert afterwards.
+var withHTML = goldmark.New(
+	goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Strikethrough),
+	goldmark.WithRendererOptions(goldhtml.WithUnsafe()),
+)
+
+var inlinePicture = regexp.MustCompile(`data:` + pictureTypes + `;base64,[A-Za-z0-9+/=]+`)
+
+// Markdown renders a text cell. Tags that only format text take effect. Other
+// tags, and links, come out as text.
+func (in *Inert) Markdown(text string, attachments Attachments) template.HTML {
+	c := in.cleaner()
 	for name, forms := range attachments {
-		r.pictures[name] = ""
-		for _, mime := range slices.Sorted(maps.Keys(forms)) {
-			if uri := "data:" + mime + ";base64," + string(forms[mime]); picture.MatchString(uri) {
-				r.pictures[name] = uri
-			}
-		}
+		c.pasted[name] = Pasted(forms)
 	}
 	text = inlinePicture.ReplaceAllStringFunc(text, func(uri string) string {
-		name := fmt.Sprintf("inline-%d", len(r.pictures))
-		r.pictures[name] = uri
+		name := fmt.Sprintf("inline-%d", len(c.pasted))
+		c.pasted[name] = uri
 		return "attachment:" + name
 	})
-
-	var page string
-	if len(text) > MaxFormatted {
-		page = "<pre>" + html.EscapeString(text) + "</pre>"
-	} else {
-		page = string(Render(goldmark.New(
-			goldmark.WithParser(parserWithoutHTML()),
-			goldmark.WithExtensions(extension.Table, extension.Strikethrough),
-			goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(r, 1))),
-		), text))
-	}
-	// A picture that the text never shows, or shows through HTML, is still part of the answer.
-	var rest strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(r.pictures)) {
-		if !r.shown[name] {
-			rest.WriteString("<p>" + r.image("attachment:"+name) + "</p>")
+	page := verbatim(text)
+	if len(text) <= MaxFormatted {
+		if clean, err := c.clean(escapeOddTags(convert(withHTML, text))); err == nil {
+			page = clean
 		}
 	}
-	return template.HTML(page + rest.String())
-}
-
-func parserWithoutHTML() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
-			return p.Value == parser.NewHTMLBlockParser()
-		})...),
-		parser.WithInlineParsers(slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool {
-			return p.Value == parser.NewRawHTMLParser() || p.Value == parser.NewAutoLinkParser()
-		})...),
-	)
-}
-
-// inert renders the two kinds of node that could reach outside the page.
-type inert struct {
-	pictures map[string]string // attachment's name → data URI, or "" if it is no picture
-	shown    map[string]bool
-}
-
-func (r *inert) RegisterFuncs(reg renderer.NodeRendererFuncRegisterer) {
-	reg.Register(ast.KindLink, func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering {
-			return ast.WalkContinue, w.WriteByte('[')
+	// A picture that the text never shows is still part of the answer.
+	rest := element("div")
+	for _, name := range slices.Sorted(maps.Keys(c.pasted)) {
+		if address := "attachment:" + name; !c.shown[address] {
+			p := element("p")
+			p.AppendChild(c.picture(address))
+			rest.AppendChild(p)
 		}
-		_, err := w.WriteString("](" + html.EscapeString(string(n.(*ast.Link).Destination)) + ")")
-		return ast.WalkContinue, err
-	})
-	reg.Register(ast.KindImage, func(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
-			return ast.WalkContinue, nil
-		}
-		_, err := w.WriteString(r.image(string(n.(*ast.Image).Destination)))
-		return ast.WalkSkipChildren, err
-	})
+	}
+	return page + contents(rest)
 }
 
-func (r *inert) image(address string) string {
-	name := strings.TrimPrefix(address, "attachment:")
-	if decoded, err := url.PathUnescape(name); err == nil && r.pictures[name] == "" {
+// picture returns the picture at an address, or a note that says why not.
+func (c *cleaner) picture(address string) *html.Node {
+	name, pasted := strings.CutPrefix(address, "attachment:")
+	if decoded, err := url.PathUnescape(name); err == nil && c.pasted[name] == "" {
 		name = decoded
 	}
-	again := r.shown[name]
-	r.shown[name] = true
-	switch {
-	case r.pictures[name] == "":
-		return "<em>[not a picture pasted into the notebook: " + html.EscapeString(name) + "]</em>"
-	case again:
-		return "<em>[the picture " + html.EscapeString(name) + " again]</em>"
+	if pasted {
+		address = "attachment:" + name
 	}
-	return `<img alt="a picture pasted by the student" src="` + r.pictures[name] + `">`
+	if c.shown[address] {
+		return note("the picture %.200s again", name)
+	}
+	c.shown[address] = true
+	var uri string
+	switch {
+	case pasted:
+		uri = c.pasted[name]
+	case pictureURI.MatchString(address):
+		uri = address
+	case c.Linked != nil:
+		uri = c.Linked(address)
+	}
+	if uri == "" {
+		c.Missing = append(c.Missing, fmt.Sprintf("%.200s", name))
+		return note("a picture that cannot be shown: %.200s", name)
+	}
+	return c.image(uri)
+}
+
+func (in *Inert) image(uri string) *html.Node {
+	if in.MaxPictures > 0 && in.pictureBytes+len(uri) > in.MaxPictures {
+		return note("a picture, left out to keep this page small")
+	}
+	in.pictureBytes += len(uri)
+	return element("img", html.Attribute{Key: "alt", Val: "the student's picture"}, html.Attribute{Key: "src", Val: uri})
+}
+
+func note(format string, args ...any) *html.Node {
+	n := element("em", html.Attribute{Key: "class", Val: "absent " + ignoreClass})
+	n.AppendChild(textNode("[" + fmt.Sprintf(format, args...) + "]"))
+	return n
 }
