@@ -15,7 +15,17 @@ import (
 // ReadAnswers reads only what checking and marking need: each cell's source,
 // attachments and ids. Unlike Read it holds one cell's outputs at a time, and it
 // passes over metadata that another program has mangled.
-func ReadAnswers(r io.Reader) (*Notebook, error) {
+func ReadAnswers(r io.Reader) (*Notebook, error) { return readLeniently(r, nil) }
+
+// ReadWork is ReadAnswers with the outputs too, up to MaxOutputs bytes of them.
+// A printed note stands for each cell's outputs that do not fit.
+func ReadWork(r io.Reader) (*Notebook, error) { return readLeniently(r, new(MaxOutputs)) }
+
+// MaxOutputs is how much of a notebook's outputs ReadWork keeps.
+const MaxOutputs = 20 << 20
+
+// readLeniently keeps outputs while there is room for them, and none if room is nil.
+func readLeniently(r io.Reader, room *int) (*Notebook, error) {
 	limited := &io.LimitedReader{R: transform.NewReader(r, unicode.BOMOverride(transform.Nop)), N: MaxBytes + 1}
 	d := json.NewDecoder(limited)
 	var nb Notebook
@@ -24,7 +34,7 @@ func ReadAnswers(r io.Reader) (*Notebook, error) {
 		return nil, errNotANotebook
 	}
 	if err == nil {
-		err = nb.decodeAnswers(d)
+		err = nb.decodeAnswers(d, room)
 	}
 	_, syntax := errors.AsType[*json.SyntaxError](err)
 	switch {
@@ -43,14 +53,14 @@ func ReadAnswers(r io.Reader) (*Notebook, error) {
 }
 
 // decodeAnswers reads the members of the notebook's object, and its closing brace.
-func (nb *Notebook) decodeAnswers(d *json.Decoder) error {
+func (nb *Notebook) decodeAnswers(d *json.Decoder, room *int) error {
 	for d.More() {
 		key, err := d.Token()
 		if err != nil {
 			return err
 		}
 		if key == "cells" {
-			err = nb.decodeCells(d)
+			err = nb.decodeCells(d, room)
 		} else {
 			var metadata struct{ Crib *Stamp }
 			if err = lenient(d.Decode(&metadata)); key == "metadata" {
@@ -65,7 +75,7 @@ func (nb *Notebook) decodeAnswers(d *json.Decoder) error {
 	return err
 }
 
-func (nb *Notebook) decodeCells(d *json.Decoder) error {
+func (nb *Notebook) decodeCells(d *json.Decoder, room *int) error {
 	if first, err := d.Token(); err != nil {
 		return err
 	} else if first != json.Delim('[') {
@@ -81,11 +91,13 @@ func (nb *Notebook) decodeCells(d *json.Decoder) error {
 			Metadata    struct{ NBGrader *NBGrader }
 			Source      lines
 			Attachments map[string]map[string]lines
+			Outputs     outputs
 		}
+		c.Outputs.room = room
 		if err := lenient(d.Decode(&c)); err != nil {
 			return err
 		}
-		cell := Cell{Type: c.Type, ID: c.ID, Metadata: CellMetadata{NBGrader: c.Metadata.NBGrader}, Source: Text(c.Source)}
+		cell := Cell{Type: c.Type, ID: c.ID, Metadata: CellMetadata{NBGrader: c.Metadata.NBGrader}, Source: Text(c.Source), Outputs: c.Outputs.kept}
 		for name, forms := range c.Attachments {
 			if cell.Attachments == nil {
 				cell.Attachments = map[string]map[string]Text{}
@@ -99,6 +111,24 @@ func (nb *Notebook) decodeCells(d *json.Decoder) error {
 	}
 	_, err := d.Token()
 	return err
+}
+
+// outputs are one cell's, which are decoded only if there is room.
+type outputs struct {
+	room *int
+	kept []Output
+}
+
+func (o *outputs) UnmarshalJSON(data []byte) error {
+	switch {
+	case o.room == nil:
+	case len(data) > *o.room:
+		o.kept = []Output{{Type: "stream", Text: Text(fmt.Sprintf("[%d bytes of output, too much to show]", len(data)))}}
+	default:
+		*o.room -= len(data)
+		_ = json.Unmarshal(data, &o.kept) // what is well formed is kept
+	}
+	return nil
 }
 
 // lenient forgives a field of the wrong type, which the decoder has skipped.

@@ -3,12 +3,8 @@ package gradebook
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	_ "embed"
-	"encoding/base64"
 	"html/template"
-	"io/fs"
-	"path/filepath"
 	"sync"
 
 	"github.com/cribbook/crib/internal/course"
@@ -20,100 +16,126 @@ import (
 var feedbackSource string
 
 var feedbackPage = template.Must(template.New("").Funcs(template.FuncMap{
-	"number": Number, "course": markup.Course, "student": markup.Student,
+	"number": Number, "course": courseHTML, "student": markup.Student,
 }).Parse(feedbackSource))
 
-// letterStyles turns \mathbb and \mathcal capitals into Unicode's own, since Chromium ignores
-// mathvariant. Those that Unicode had already are not in their alphabet's block.
-const letterStyles = `
-for (const [variant, a, older] of [["double-struck", 0x1D538, "ℂℍℕℙℚℝℤ"], ["script", 0x1D49C, "ℬℰℱℋℐℒℳℛ"]]) {
-  for (const e of document.querySelectorAll("[mathvariant=" + variant + "]")) {
-    e.textContent = e.textContent.replace(/[A-Z]/g, (c) =>
-      [...older].find((o) => o.normalize("NFKC") === c) ?? String.fromCodePoint(a + c.charCodeAt(0) - 65));
-  }
-}`
+var rendered sync.Map // the course's Markdown → HTML, since every page repeats it
 
-// typesetter is the one script that a feedback page may run, with its hash.
-// It writes MathML, so that the page needs no fonts.
-var typesetter = sync.OnceValues(func() (script, hash string) {
-	katex, _ := fs.ReadFile(markup.Assets, "katex/katex.min.js") // both are embedded
-	math, _ := fs.ReadFile(markup.Assets, "math.js")
-	script = string(katex) + "\n" + string(math) + `typeset(document, "mathml");` + letterStyles
-	sum := sha256.Sum256([]byte(script))
-	return script, base64.StdEncoding.EncodeToString(sum[:])
-})
+func courseHTML(text string) template.HTML {
+	if page, ok := rendered.Load(text); ok {
+		return page.(template.HTML)
+	}
+	page := markup.Course(text)
+	rendered.Store(text, page)
+	return page
+}
+
+// feedbackPictures bounds the bytes of pictures in a page, so that it can be sent.
+const feedbackPictures = 4 << 20
 
 type chapterFeedback struct {
 	Row
-	Title, Unreadable string
-	Exercises         []exerciseFeedback
-	Questions         []questionFeedback
+	Title     string
+	Most      float64 // the total's maximum
+	Files     []File
+	Exercises []exerciseFeedback
+	Questions []questionFeedback
+}
+
+// A verdict is the instructor's mark, unless that was given to other work.
+type verdict struct {
+	Mark    Mark
+	Changed bool // since it was marked
 }
 
 type exerciseFeedback struct {
 	check.Result
+	verdict
 	Title, Code       string
 	Earned, Available int
-	Override          Mark
+	Waits             bool // it has no mark
+	Attempted         bool
 }
 
 type questionFeedback struct {
 	*course.Question
-	Given Answer
-	Mark  Mark
+	verdict
+	Given template.HTML
+	Blank bool
 }
 
-// writeFeedback writes the page of the student whose rows these are. It leaves
-// out the flags, which are for the instructor.
-func (b *Book) writeFeedback(rows []Row) error {
+// feedback returns the page of the student whose rows these are. It leaves out
+// the flags, which are for the instructor.
+func (b *Book) feedback(rows []Row) ([]byte, error) {
 	var chapters []chapterFeedback
+	in := &markup.Inert{MaxPictures: feedbackPictures}
 	for _, r := range rows {
-		f, err := b.feedback(r)
+		// The row is made again, so that it is of the very entry that is shown.
+		e, err := b.Entry(r.Key)
 		if err != nil {
-			return err
+			return nil, err
+		}
+		if e == nil {
+			continue
+		}
+		f, err := b.chapterFeedback(e, in)
+		if err != nil {
+			return nil, err
 		}
 		chapters = append(chapters, f)
 	}
-	script, hash := typesetter()
 	var page bytes.Buffer
 	err := feedbackPage.Execute(&page, map[string]any{
-		"Who": cmp.Or(rows[0].Name, rows[0].Student), "Chapters": chapters, "ScriptHash": hash,
+		"Who": cmp.Or(rows[0].Name, rows[0].Student), "Chapters": chapters, "Script": markup.ScriptSource(),
 	})
-	if err != nil {
-		return err
-	}
-	if bytes.Contains(page.Bytes(), []byte("<span class=math")) {
-		page.WriteString("<script>" + script + "</script>\n")
-	}
-	return writeFile(filepath.Join(b.Dir, FeedbackPath(rows[0].Student)), page.Bytes())
+	page.WriteString(string(markup.Standalone(page.String())))
+	return page.Bytes(), err
 }
 
-func (b *Book) feedback(r Row) (chapterFeedback, error) {
-	f := chapterFeedback{Row: r, Title: r.File}
-	e, err := b.Entry(r.Key)
-	if err != nil || e == nil {
-		return f, err
-	}
-	if r.Status == Unreadable {
-		f.Unreadable = r.Cause
-		return f, nil
-	}
-	marks, err := b.Marks(r.Key)
+func (b *Book) chapterFeedback(e *Entry, in *markup.Inert) (f chapterFeedback, err error) {
+	marks, err := b.Marks(e.Key)
 	if err != nil {
 		return f, err
 	}
-	chapter := b.Chapter(r.Chapter)
-	f.Title = chapter.Title
+	f.Title, f.Files = e.File, e.Files
+	if f.Row, err = b.row(e, marks); err != nil || f.Status == Unreadable {
+		return f, err
+	}
+	chapter := b.Chapter(e.Chapter)
+	f.Title, f.Most = chapter.Title, *f.CodeMax+*f.WrittenMax
 	for _, result := range e.Code {
-		x := exerciseFeedback{Result: result, Title: result.ID, Code: e.Answers[result.ID].Text, Override: marks[result.ID]}
+		s := f.Answers[result.ID]
+		x := exerciseFeedback{Result: result, verdict: verdictOf(s), Title: result.ID, Code: e.Answers[result.ID].Text}
 		if exercise := chapter.Exercise(result.ID); exercise != nil {
 			x.Title = exercise.Title
 		}
 		x.Earned, x.Available = result.Marks()
+		x.Attempted = result.Status != check.NotAttempted
+		if _, points := s.result(true); points == nil {
+			x.Waits, f.Code, f.Total = true, nil, nil
+		}
 		f.Exercises = append(f.Exercises, x)
 	}
+	v, err := b.viewer(e, in)
+	if err != nil {
+		return f, err
+	}
 	for _, q := range chapter.Questions {
-		f.Questions = append(f.Questions, questionFeedback{q, e.Answers[q.ID], marks[q.ID]})
+		s := f.Answers[q.ID]
+		if s.Changed() {
+			f.Written, f.Total = nil, nil
+		}
+		f.Questions = append(f.Questions, questionFeedback{q, verdictOf(s), v.answer(q.ID), s.Blank})
 	}
 	return f, nil
+}
+
+func verdictOf(s Standing) verdict {
+	if s.Changed() {
+		return verdict{Changed: true}
+	}
+	if s.Mark.Points == nil && s.Mark.Answer != s.Digest { // a comment on an earlier answer
+		return verdict{}
+	}
+	return verdict{Mark: s.Mark}
 }

@@ -8,7 +8,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,56 +18,41 @@ const (
 	FeedbackDir = "feedback"
 )
 
-// tableRecord holds the hashes of the last two tables written, so that a kill
-// between writing it and the table is not taken for an edit.
-const tableRecord = ".marks.sha256"
+// Publish brings the tables and every feedback page up to date. If a table had
+// been edited, it first moves that file aside, and returns its new name.
+func (b *Book) Publish() (keptAs string, err error) { return b.publish(false) }
 
-// Publish rewrites marks.csv, and every feedback page. If marks.csv had been
-// edited, it first moves that file aside, and returns its new name.
-func (b *Book) Publish() (keptAs string, err error) {
-	return b.publish(func(Row) bool { return true })
-}
+// Refresh is Publish, but it trusts a page that says that it was made from what the folder now holds.
+func (b *Book) Refresh() (keptAs string, err error) { return b.publish(true) }
 
-// Refresh is Publish for the students whose page is missing, or older than what it is made from.
-func (b *Book) Refresh() (keptAs string, err error) {
-	return b.publish(func(r Row) bool {
-		page, err := os.Stat(filepath.Join(b.Dir, FeedbackPath(r.Student)))
-		return err != nil || slices.ContainsFunc([]string{checkedDir, markedDir}, func(dir string) bool {
-			source, err := os.Stat(b.path(dir, r.Key))
-			return err == nil && !source.ModTime().Before(page.ModTime())
-		})
-	})
-}
-
-func (b *Book) publish(wanted func(Row) bool) (keptAs string, err error) {
+func (b *Book) publish(trust bool) (keptAs string, err error) {
+	var kept []string
 	err = b.locked(func() error {
 		rows, err := b.Rows()
 		if err != nil {
 			return err
 		}
-		if keptAs, err = b.writeTable(rows); err != nil {
-			return err
-		}
-		byStudent := map[string][]Row{}
-		for _, r := range rows {
-			byStudent[r.Student] = append(byStudent[r.Student], r)
-		}
-		for _, rows := range byStudent {
-			if slices.ContainsFunc(rows, wanted) {
-				if err := b.writeFeedback(rows); err != nil {
-					return err
-				}
+		for _, t := range []struct {
+			name    string
+			records [][]string
+		}{{TableFile, tableRecords(rows)}, {QuestionsFile, b.questionRecords(rows)}} {
+			as, err := b.writeTable(t.name, t.records)
+			if as != "" {
+				kept = append(kept, as)
+			}
+			if err != nil {
+				return err
 			}
 		}
-		return nil
+		return b.writePages(rows, trust)
 	})
-	return keptAs, err
+	return strings.Join(kept, " and "), err
 }
 
 // FeedbackPath returns where a student's page is, within the folder.
 func FeedbackPath(student string) string { return FeedbackDir + "/" + fileName(student) + ".html" }
 
-func (b *Book) writeTable(rows []Row) (keptAs string, err error) {
+func tableRecords(rows []Row) [][]string {
 	records := [][]string{{"student", "chapter", "status", "code", "code_max", "written", "written_max", "total", "flags", "name", "file", "feedback"}}
 	for _, r := range rows {
 		records = append(records, []string{
@@ -77,19 +61,26 @@ func (b *Book) writeTable(rows []Row) (keptAs string, err error) {
 			asText(strings.Join(r.Notes(), "; ")), asText(r.Name), asText(r.File), FeedbackPath(r.Student),
 		})
 	}
+	return records
+}
+
+// writeTable replaces a table. Beside it, it records the hashes of the last two
+// written, so that a kill between writing the record and the table is not taken for an edit.
+func (b *Book) writeTable(name string, records [][]string) (keptAs string, err error) {
 	var table bytes.Buffer
 	if err := csv.NewWriter(&table).WriteAll(records); err != nil {
 		return "", err
 	}
 
-	path, recordPath := filepath.Join(b.Dir, TableFile), filepath.Join(b.Dir, tableRecord)
+	stem := strings.TrimSuffix(name, ".csv")
+	path, recordPath := filepath.Join(b.Dir, name), filepath.Join(b.Dir, "."+stem+".sha256")
 	record := fmt.Sprintf("%x\n", sha256.Sum256(table.Bytes()))
 	if old, err := os.ReadFile(path); err == nil {
 		sum := fmt.Sprintf("%x\n", sha256.Sum256(old))
 		if known, _ := os.ReadFile(recordPath); strings.Contains(string(known)+record, sum) {
 			record += sum
 		} else {
-			keptAs = fmt.Sprintf("marks.edited-%.8s.csv", sum)
+			keptAs = fmt.Sprintf("%s.edited-%.8s.csv", stem, sum)
 			if err := os.Rename(path, filepath.Join(b.Dir, keptAs)); err != nil {
 				return "", err
 			}
