@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cribbook/crib/internal/markup/dom"
 	"github.com/cribbook/crib/internal/notebook"
 )
 
@@ -34,7 +35,7 @@ func (in *Inert) output(o notebook.Output) template.HTML {
 	case "error":
 		return printed(strings.Join(append([]string{o.ErrorName + ": " + o.ErrorText}, o.Traceback...), "\n"))
 	}
-	holder, forms := element("div"), slices.Sorted(maps.Keys(o.Data))
+	holder, forms := dom.Element("div"), slices.Sorted(maps.Keys(o.Data))
 	for _, mime := range forms {
 		if !pictureType.MatchString(mime) {
 			continue

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/cribbook/crib/internal/markup/dom"
 )
 
 var (
@@ -55,11 +57,11 @@ type cleaner struct {
 func (in *Inert) cleaner() *cleaner { return &cleaner{in, map[string]string{}, map[string]bool{}} }
 
 func (c *cleaner) clean(fragment string) (template.HTML, error) {
-	from, err := parse(fragment)
+	from, err := dom.Parse(fragment)
 	if err != nil {
 		return "", err
 	}
-	to := element("div")
+	to := dom.Element("div")
 	c.copyChildren(to, from)
 	MarkFormulas(to)
 	return contents(to), nil
@@ -69,17 +71,17 @@ func (c *cleaner) copyChildren(to, from *html.Node) {
 	for n := range from.ChildNodes() {
 		switch {
 		case n.Type == html.TextNode:
-			to.AppendChild(textNode(n.Data))
+			to.AppendChild(dom.Text(n.Data))
 		case n.Type != html.ElementNode, n.DataAtom == atom.Script, n.DataAtom == atom.Style:
 		case n.DataAtom == atom.Img:
-			to.AppendChild(c.picture(attribute(n, "src")))
+			to.AppendChild(c.picture(dom.Get(n, "src")))
 		case n.DataAtom == atom.Svg:
 			to.AppendChild(c.image(drawing(n)))
-		case n.DataAtom == atom.A && attribute(n, "href") != "":
-			label, address := element("span"), element("span", html.Attribute{Key: "class", Val: ignoreClass})
-			label.AppendChild(textNode("["))
+		case n.DataAtom == atom.A && dom.Get(n, "href") != "":
+			label, address := dom.Element("span"), dom.Element("span", "class", ignoreClass)
+			label.AppendChild(dom.Text("["))
 			c.copyChildren(label, n)
-			address.AppendChild(textNode("](" + attribute(n, "href") + ")"))
+			address.AppendChild(dom.Text("](" + dom.Get(n, "href") + ")"))
 			to.AppendChild(label)
 			to.AppendChild(address)
 		case slices.Contains(formatting, n.Data) && n.Namespace == "":
@@ -94,17 +96,17 @@ func (c *cleaner) copyChildren(to, from *html.Node) {
 
 // bare returns an empty element like n, with only the attributes that are kept.
 func bare(n *html.Node) *html.Node {
-	e := element(n.Data)
+	e := dom.Element(n.Data)
 	for _, a := range n.Attr {
 		if keptAttribute.MatchString(a.Key + "=" + a.Val) {
-			e.Attr = append(e.Attr, html.Attribute{Key: a.Key, Val: a.Val})
+			dom.Set(e, a.Key, a.Val)
 		}
 	}
-	if hasClass(n, ignoreClass) {
-		e.Attr = append(e.Attr, html.Attribute{Key: "class", Val: ignoreClass})
+	if dom.HasClass(n, ignoreClass) {
+		dom.Set(e, "class", ignoreClass)
 	}
 	if n.DataAtom == atom.Details {
-		e.Attr = append(e.Attr, html.Attribute{Key: "open"})
+		dom.Set(e, "open", "")
 	}
 	return e
 }

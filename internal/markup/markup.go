@@ -13,12 +13,14 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/cribbook/crib/internal/markup/dom"
 )
 
 // Render converts trusted Markdown with md. Each formula becomes a span of
 // class "math" that holds its source, for typeset to find.
 func Render(md goldmark.Markdown, text string) template.HTML {
-	root, err := parse(convert(md, text))
+	root, err := dom.Parse(convert(md, text))
 	if err != nil {
 		return verbatim(text)
 	}
@@ -71,7 +73,7 @@ var passedOver = []atom.Atom{atom.Script, atom.Noscript, atom.Style, atom.Textar
 
 // MarkFormulas puts each formula under parent into a span of class "math".
 func MarkFormulas(parent *html.Node) {
-	if slices.Contains(passedOver, parent.DataAtom) || hasClass(parent, ignoreClass) {
+	if slices.Contains(passedOver, parent.DataAtom) || dom.HasClass(parent, ignoreClass) {
 		return
 	}
 	var run strings.Builder // neighbouring text, with a carriage return for each <br>
@@ -103,64 +105,29 @@ func insertRun(parent, next *html.Node, run string) {
 		}
 		for i, line := range strings.Split(text.String()+run[from:to], "\r") {
 			if i > 0 {
-				parent.InsertBefore(element("br"), next)
+				parent.InsertBefore(dom.Element("br"), next)
 			}
 			if line != "" {
-				parent.InsertBefore(textNode(line), next)
+				parent.InsertBefore(dom.Text(line), next)
 			}
 		}
 	}
 	at := 0
 	for _, f := range formulas {
 		prose(at, f.Start)
-		math := element("span", html.Attribute{Key: "class", Val: "math"})
+		math := dom.Element("span", "class", "math")
 		if f.Display {
-			math.Attr = append(math.Attr, html.Attribute{Key: "data-display"})
+			dom.Set(math, "data-display", "")
 		}
-		math.AppendChild(textNode(newlines.Replace(f.TeX)))
+		math.AppendChild(dom.Text(newlines.Replace(f.TeX)))
 		parent.InsertBefore(math, next)
 		at = f.End
 	}
 	prose(at, len(run))
 }
 
-// parse returns a div that holds the fragment. It fails if that is nested too deeply.
-func parse(fragment string) (*html.Node, error) {
-	root := element("div")
-	nodes, err := html.ParseFragment(strings.NewReader(fragment), root)
-	for _, n := range nodes {
-		root.AppendChild(n)
-	}
-	return root, err
-}
-
-func contents(root *html.Node) template.HTML {
-	var out strings.Builder
-	for n := range root.ChildNodes() {
-		_ = html.Render(&out, n) // the tree is well formed, and the writer cannot fail
-	}
-	return template.HTML(out.String())
-}
+func contents(root *html.Node) template.HTML { return template.HTML(dom.Inner(root)) }
 
 func verbatim(text string) template.HTML {
 	return template.HTML("<pre>" + html.EscapeString(text) + "</pre>")
-}
-
-func element(name string, attributes ...html.Attribute) *html.Node {
-	return &html.Node{Type: html.ElementNode, Data: name, DataAtom: atom.Lookup([]byte(name)), Attr: attributes}
-}
-
-func textNode(text string) *html.Node { return &html.Node{Type: html.TextNode, Data: text} }
-
-func attribute(n *html.Node, key string) string {
-	for _, a := range n.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
-}
-
-func hasClass(n *html.Node, class string) bool {
-	return slices.Contains(strings.Fields(attribute(n, "class")), class)
 }

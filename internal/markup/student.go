@@ -14,6 +14,7 @@ import (
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 
+	"github.com/cribbook/crib/internal/markup/dom"
 	"github.com/cribbook/crib/internal/notebook"
 )
 
@@ -78,10 +79,10 @@ func (in *Inert) Markdown(text string, attachments Attachments) template.HTML {
 		}
 	}
 	// A picture that the text never shows is still part of the answer.
-	rest := element("div")
+	rest := dom.Element("div")
 	for _, name := range slices.Sorted(maps.Keys(c.pasted)) {
 		if address := "attachment:" + name; !c.shown[address] {
-			p := element("p")
+			p := dom.Element("p")
 			p.AppendChild(c.picture(address))
 			rest.AppendChild(p)
 		}
@@ -123,11 +124,11 @@ func (in *Inert) image(uri string) *html.Node {
 		return note("a picture, left out to keep this page small")
 	}
 	in.pictureBytes += len(uri)
-	return element("img", html.Attribute{Key: "alt", Val: "the student's picture"}, html.Attribute{Key: "src", Val: uri})
+	return dom.Element("img", "alt", "the student's picture", "src", uri)
 }
 
 func note(format string, args ...any) *html.Node {
-	n := element("em", html.Attribute{Key: "class", Val: "absent " + ignoreClass})
-	n.AppendChild(textNode("[" + fmt.Sprintf(format, args...) + "]"))
+	n := dom.Element("em", "class", "absent "+ignoreClass)
+	n.AppendChild(dom.Text("[" + fmt.Sprintf(format, args...) + "]"))
 	return n
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/markup/dom"
 	"github.com/cribbook/crib/internal/notebook"
 )
 
@@ -50,7 +51,7 @@ func TestEveryLinkAndAnchorExists(t *testing.T) {
 	anchors := map[string]bool{}
 	for name, root := range pages {
 		for n := range root.Descendants() {
-			if id := get(n, "id"); id != "" {
+			if id := dom.Get(n, "id"); id != "" {
 				if anchors[name+"#"+id] {
 					t.Errorf("%s has two elements called %s", name, id)
 				}
@@ -61,12 +62,12 @@ func TestEveryLinkAndAnchorExists(t *testing.T) {
 	const prefix = "/some/prefix/"
 	for name, root := range pages {
 		for n := range root.Descendants() {
-			address := get(n, "href") + get(n, "src") + get(n, "action")
+			address := dom.Get(n, "href") + dom.Get(n, "src") + dom.Get(n, "action")
 			u, err := (&url.URL{Path: prefix + name}).Parse(address)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if u.Scheme == "data" || u.Scheme == "https" && is(n, "a") {
+			if u.Scheme == "data" || u.Scheme == "https" && dom.Is(n, "a") {
 				continue
 			}
 			file, inside := strings.CutPrefix(u.Path, prefix)
@@ -94,7 +95,7 @@ func TestNextLeadsThroughEveryChapter(t *testing.T) {
 		}
 		links := map[string]string{}
 		for n := range pages[order[i]].Descendants() {
-			links[get(n, "rel")] = strings.TrimPrefix(get(n, "href"), "../")
+			links[dom.Get(n, "rel")] = strings.TrimPrefix(dom.Get(n, "href"), "../")
 		}
 		if links["prev"] != order[i-1] || links["next"] != order[i+1] {
 			t.Errorf("%s lies between %q and %q", order[i], links["prev"], links["next"])
@@ -121,7 +122,7 @@ func TestQuestionsAreShownAndAnswersAreNot(t *testing.T) {
 			}
 		}
 		for _, q := range chapter.Questions {
-			answer, _ := parse(must(cellHTML(prose(q.Answer), false)))
+			answer, _ := dom.Parse(must(cellHTML(prose(q.Answer), false)))
 			if strings.Contains(words, strings.TrimSpace(text(answer))) {
 				t.Errorf("the answer to %s is shown", q.ID)
 			}

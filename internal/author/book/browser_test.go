@@ -21,7 +21,7 @@ const faults = `(() => {
 	const all = (selector) => [...document.querySelectorAll(selector)];
 	all("details").forEach((d) => (d.open = true));
 	const found = [
-		...all(".math").filter((m) => !m.querySelector(".katex")).map((m) => "not typeset: " + m.textContent + " " + m.title),
+		...all(".math").filter((m) => !m.querySelector("mjx-container") || m.querySelector("mtext[mathcolor=red]")).map((m) => "not typeset: " + m.textContent + " " + m.title),
 		...all("img").filter((img) => !img.naturalWidth || !img.alt).map((img) => "no picture or no alt: " + img.src),
 		...[...document.fonts].filter((font) => font.status === "error").map((font) => "no font: " + font.family),
 	];

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cribbook/crib/internal/markup"
+	"github.com/cribbook/crib/internal/markup/dom"
 	"github.com/cribbook/crib/internal/notebook"
 )
 
@@ -20,10 +21,7 @@ var markdown = goldmark.New(
 	goldmark.WithRendererOptions(goldhtml.WithUnsafe()),
 )
 
-var (
-	onlyImports = regexp.MustCompile(`^import \([^)]*\)\s*$`)
-	formula     = regexp.MustCompile(`(?s)\$\$(.+?)\$\$|\$((?:[^$\\]|\\.)+)\$`)
-)
+var onlyImports = regexp.MustCompile(`^import \([^)]*\)\s*$`)
 
 // cellHTML returns a cell and its outputs. It leaves out what only serves for
 // marking: the place for a written answer, and the call of a check. Imports
@@ -70,39 +68,14 @@ func outputHTML(o notebook.Output) (string, error) {
 	case o.Type == "stream":
 		return `<pre class="printed">` + html.EscapeString(string(o.Text)) + "</pre>", nil
 	case o.As("text/html") != "":
-		root, err := parse(o.As("text/html"))
+		root, err := dom.Parse(o.As("text/html"))
 		if err != nil {
 			return "", err
 		}
-		markFormulas(root)
-		return inner(root), nil
+		markup.MarkFormulas(root)
+		return dom.Inner(root), nil
 	case o.As("text/markdown") != "":
 		return string(markup.Render(markdown, o.As("text/markdown"))), nil
 	}
 	return "", fmt.Errorf("the book shows printed text, HTML and Markdown, and this %s output is none of them", o.Type)
-}
-
-// markFormulas puts what lies between dollar signs into the spans that
-// markup.Render would make. It passes over what Jupyter's MathJax passes over.
-func markFormulas(parent *html.Node) {
-	if is(parent, "pre", "code", "script", "style") || hasClass(parent, "mathjax_ignore") {
-		return
-	}
-	for n := parent.FirstChild; n != nil; n = n.NextSibling {
-		if n.Type != html.TextNode {
-			markFormulas(n)
-			continue
-		}
-		for m := formula.FindStringSubmatch(n.Data); m != nil; m = formula.FindStringSubmatch(n.Data) {
-			before, after, _ := strings.Cut(n.Data, m[0])
-			span := element("span", "class", "math")
-			if m[1] != "" {
-				set(span, "data-display", "")
-			}
-			span.AppendChild(textNode(m[1] + m[2]))
-			parent.InsertBefore(textNode(before), n)
-			parent.InsertBefore(span, n)
-			n.Data = after
-		}
-	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cribbook/crib/internal/markup/dom"
 	"github.com/cribbook/crib/internal/notebook"
 )
 
@@ -41,12 +42,12 @@ func (p *page) fill(nb *notebook.Notebook, site Site) error {
 		}
 		cells.WriteString(shown)
 	}
-	root, err := parse(cells.String())
+	root, err := dom.Parse(cells.String())
 	if err != nil {
 		return err
 	}
 	title := root.FirstChild
-	if title == nil || !is(title, "h1") {
+	if title == nil || !dom.Is(title, "h1") {
 		return errors.New("the notebook does not start with its heading")
 	}
 	p.Title, p.Subtitle, _ = strings.Cut(text(title), ": ")
@@ -55,24 +56,24 @@ func (p *page) fill(nb *notebook.Notebook, site Site) error {
 
 	for _, n := range slices.Collect(root.Descendants()) {
 		switch {
-		case is(n, "p") && p.Opening == "":
+		case dom.Is(n, "p") && p.Opening == "":
 			p.Opening = quote(n)
-		case is(n, "a"):
+		case dom.Is(n, "a"):
 			err = relink(n)
-		case is(n, "img"):
+		case dom.Is(n, "img"):
 			err = site.addFigure(n)
-		case is(n, "table"):
-			wrap(n, element("div", "class", "scroll"))
-		case is(n, "td") && !strings.Contains(strings.TrimSpace(text(n)), " "):
-			set(n, "class", "whole") // or "(a)(ii)" would take two lines
-		case is(n, "code") && hasClass(n, "language-go"):
+		case dom.Is(n, "table"):
+			dom.Wrap(n, dom.Element("div", "class", "scroll"))
+		case dom.Is(n, "td") && !strings.Contains(strings.TrimSpace(text(n)), " "):
+			dom.Set(n, "class", "whole") // or "(a)(ii)" would take two lines
+		case dom.Is(n, "code") && dom.HasClass(n, "language-go"):
 			err = highlight(n)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	p.Body = template.HTML(inner(root))
+	p.Body = template.HTML(dom.Inner(root))
 	return nil
 }
 
@@ -93,26 +94,26 @@ func anchor(heading string) string {
 // readSections gives each heading an id, and collects the text under it.
 func (p *page) readSections(parent *html.Node) {
 	for n := range parent.ChildNodes() {
-		if is(n, "h1", "h2", "h3") {
+		if dom.Is(n, "h1", "h2", "h3") {
 			id := anchor(text(n))
 			for k := 2; slices.ContainsFunc(p.Sections, func(s *section) bool { return s.ID == id }); k++ {
 				id = anchor(text(n)) + "-" + strconv.Itoa(k)
 			}
-			set(n, "id", id)
+			dom.Set(n, "id", id)
 			p.Sections = append(p.Sections, &section{ID: id, Level: n.Data, Heading: quote(n), text: text(n)})
 			continue
 		}
 		s := p.Sections[len(p.Sections)-1]
 		switch {
-		case is(n, "details") && !hasClass(n, "cell"): // a search must not give a hint away
-		case is(n, "pre"):
+		case dom.Is(n, "details") && !dom.HasClass(n, "cell"): // a search must not give a hint away
+		case dom.Is(n, "pre"):
 			for line := range strings.Lines(text(n)) {
 				s.code = append(s.code, strings.TrimSpace(line))
 			}
-		case is(n, "p", "li", "tr", "h4"), hasClass(parent, "crib-derivation"):
+		case dom.Is(n, "p", "li", "tr", "h4"), dom.HasClass(parent, "crib-derivation"):
 			s.passages = append(s.passages, strings.Join(strings.Fields(text(n)), " "))
-		case is(n, "img"):
-			s.passages = append(s.passages, "Figure: "+get(n, "alt"))
+		case dom.Is(n, "img"):
+			s.passages = append(s.passages, "Figure: "+dom.Get(n, "alt"))
 		default:
 			p.readSections(n)
 		}
@@ -121,7 +122,7 @@ func (p *page) readSections(parent *html.Node) {
 
 // relink points a link to a notebook at that notebook's page.
 func relink(a *html.Node) error {
-	u, err := url.Parse(get(a, "href"))
+	u, err := url.Parse(dom.Get(a, "href"))
 	if err != nil || u.IsAbs() {
 		return err
 	}
@@ -129,15 +130,15 @@ func relink(a *html.Node) error {
 		u.Path = pageFor(u.Path)
 	}
 	u.Fragment = anchor(u.Fragment)
-	set(a, "href", u.String())
+	dom.Set(a, "href", u.String())
 	return nil
 }
 
 // addFigure moves a picture into a file of its own, which a click opens at full size.
 func (s Site) addFigure(img *html.Node) error {
-	encoded, ok := strings.CutPrefix(get(img, "src"), "data:image/png;base64,")
+	encoded, ok := strings.CutPrefix(dom.Get(img, "src"), "data:image/png;base64,")
 	if !ok {
-		return fmt.Errorf("the picture %.60q is not a PNG held in the notebook", get(img, "src"))
+		return fmt.Errorf("the picture %.60q is not a PNG held in the notebook", dom.Get(img, "src"))
 	}
 	data, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
@@ -149,11 +150,11 @@ func (s Site) addFigure(img *html.Node) error {
 	}
 	name := fmt.Sprintf("figures/%.8x.png", sha256.Sum256(data))
 	s[name] = data
-	set(img, "src", "../"+name)
+	dom.Set(img, "src", "../"+name)
 	// With its height known, the page does not jump as the picture arrives.
-	if width, err := strconv.Atoi(get(img, "width")); err == nil {
-		set(img, "height", strconv.Itoa(width*size.Height/size.Width))
+	if width, err := strconv.Atoi(dom.Get(img, "width")); err == nil {
+		dom.Set(img, "height", strconv.Itoa(width*size.Height/size.Width))
 	}
-	wrap(img, element("a", "class", "enlarge", "href", "../"+name))
+	dom.Wrap(img, dom.Element("a", "class", "enlarge", "href", "../"+name))
 	return nil
 }

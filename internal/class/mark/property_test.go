@@ -36,7 +36,7 @@ var harmless = []func(p *paper, rng *rand.Rand){
 	},
 	func(p *paper, rng *rand.Rand) { // delete a check, a given cell or a hint
 		p.Cells = slices.DeleteFunc(p.Cells, func(c notebook.Cell) bool {
-			return (c.Metadata.NBGrader != nil && c.Metadata.NBGrader.Locked || isHint(string(c.Source))) && rng.IntN(2) == 0
+			return (c.Metadata.NBGrader != nil && c.Metadata.NBGrader.Locked || strings.HasPrefix(string(c.Source), "<details>")) && rng.IntN(2) == 0
 		})
 	},
 	func(p *paper, rng *rand.Rand) { // move a code answer

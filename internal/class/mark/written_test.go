@@ -11,6 +11,7 @@ import (
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/written"
 )
 
 func must[T any](v T, err error) T {
@@ -63,6 +64,11 @@ func (p *paper) strip() {
 
 const partB = "01-q1b" // the third question of chapter 01
 
+func findWritten(ch *course.Chapter, nb *notebook.Notebook) ([]written.Answer, []gradebook.Flag) {
+	work := written.Find(ch, nb, theCourse().Chapters...)
+	return work.Answers, writtenFlags(work)
+}
+
 func TestWrittenAnswersAreFound(t *testing.T) {
 	const md, same = notebook.Markdown, "On " + partB
 	for name, c := range map[string]struct {
@@ -79,7 +85,7 @@ func TestWrittenAnswersAreFound(t *testing.T) {
 		"copied": {func(p *paper) {
 			p.Cells = slices.Insert(p.Cells, p.index(partB), *p.cell(partB))
 			p.set(partB, "a first try")
-		}, same, "repeated"},
+		}, "a first try\n\n" + same, "split or repeated"},
 		"moved to the end": {func(p *paper) { c := *p.cell(partB); p.remove(partB); p.Cells = append(p.Cells, c) }, same, ""},
 		"in a new cell":    {func(p *paper) { p.insert(p.index(partB), md, same); p.remove(partB) }, same, "by its place"},
 		"in a new code cell": {func(p *paper) {
@@ -103,8 +109,8 @@ func TestWrittenAnswersAreFound(t *testing.T) {
 			if q.ID == partB {
 				want = c.want
 			}
-			if answers[i].text != want {
-				t.Errorf("%s: %s is %q, want %q", name, q.ID, answers[i].text, want)
+			if answers[i].Text != want {
+				t.Errorf("%s: %s is %q, want %q", name, q.ID, answers[i].Text, want)
 			}
 		}
 		if got := strings.Join(gradebook.Row{Flags: flags}.Notes(), "; "); !strings.Contains(got, c.flag) || c.flag == "" && got != "" {
@@ -121,8 +127,8 @@ func TestEveryChapterIsReadByPlaceAlone(t *testing.T) {
 		answers, flags := findWritten(ch, p.Notebook)
 		none, more := findWritten(ch, blank.Notebook)
 		for i, q := range ch.Questions {
-			if answers[i].text != "On "+q.ID || none[i].text != "" {
-				t.Errorf("%s is %q when answered, and %q when not", q.ID, answers[i].text, none[i].text)
+			if answers[i].Text != "On "+q.ID || none[i].Text != "" {
+				t.Errorf("%s is %q when answered, and %q when not", q.ID, answers[i].Text, none[i].Text)
 			}
 		}
 		if flags = append(flags, more...); len(flags) > 0 {
@@ -138,7 +144,7 @@ func TestImagesOfOneNameAreBothKept(t *testing.T) {
 	p.insert(p.index(partB)+1, notebook.Markdown, "![](attachment:image.png)").Attachments = map[string]map[string]notebook.Text{"image.png": {"image/png": "second"}}
 	answers, _ := findWritten(p.chapter, p.Notebook)
 	a := answers[2]
-	if a.text != "![](attachment:image.png)\n\n![](attachment:2-image.png)" || a.attachments["image.png"]["image/png"] != "first" || a.attachments["2-image.png"]["image/png"] != "second" {
+	if a.Text != "![](attachment:image.png)\n\n![](attachment:2-image.png)" || a.Attachments["image.png"]["image/png"] != "first" || a.Attachments["2-image.png"]["image/png"] != "second" {
 		t.Errorf("got %+v", a)
 	}
 }

@@ -22,7 +22,7 @@ type tab struct{ *browser.Page }
 func open(t *testing.T, address string) tab {
 	p := tab{browser.New(t)}
 	p.Open(address)
-	p.shows("#answer .katex", "")
+	p.shows("#answer mjx-container", "")
 	return p
 }
 

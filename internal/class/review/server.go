@@ -31,7 +31,7 @@ import (
 //go:embed page
 var pageFiles embed.FS
 
-// KaTeX and tables need style attributes. No student's text can make one.
+// MathJax needs style attributes.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; " +
 	"font-src 'self'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 

@@ -8,7 +8,7 @@
  * element of class "student" stay there, and it sees none from outside.
  * @type {(root: ParentNode) => void}
  */
-const typeset = (() => {
+var typeset = (() => {
   // Macros that call macros can make a formula of any size.
   const maxNodes = 20000;
 

@@ -6,29 +6,26 @@ function keepPunctuation() {
     const next = span.nextSibling;
     const marks = next?.nodeType === Node.TEXT_NODE && next.data.match(/^[.,;:?!)]+/);
     if (!marks) continue;
-    const tail = Object.assign(document.createElement("span"), { className: "punctuation", textContent: marks[0] });
-    span.querySelector(".katex-html").lastElementChild.append(tail);
+    span.append(marks[0]);
     next.data = next.data.slice(marks[0].length);
   }
 }
 
 // Each equation records its width in ems, from which the style sheets shrink it to fit.
-// A formula in a line of text stays whole if it is short, and scrolls if some piece of it is wider than the line.
+// A formula in a line of text scrolls if it is wider than the line.
 function measure() {
   const width = (node) => node.getBoundingClientRect().width;
-  const lines = [...document.querySelectorAll(".katex-display, .crib-derivation > div > span:first-child, .crib-matrix > .math")];
+  const lines = [...document.querySelectorAll(".math[data-display] > mjx-container, .crib-derivation > div > span:first-child, .crib-matrix > .math")];
   const ems = lines.map((line) => {
-    const parts = [...(line.matches(".katex-display") ? line.querySelector(".katex-html") : line).children];
-    return parts.reduce((sum, part) => sum + width(part), 0) / parseFloat(getComputedStyle(line).fontSize);
+    const style = getComputedStyle(line);
+    // A numbered equation fills the line, and says what it needs.
+    const needed = line.matches("[width=full]") ? parseFloat(style.minWidth) : [...line.children].reduce((sum, part) => sum + width(part), 0);
+    return needed / parseFloat(style.fontSize);
   });
-  const inline = [...document.querySelectorAll(":is(p, li) > .math:not([data-display])")];
-  const classes = inline.map((span) => {
-    const widths = [...span.querySelectorAll(".katex-html > *")].map(width);
-    const room = span.parentNode.clientWidth;
-    return { whole: widths.reduce((a, b) => a + b, 0) < Math.min(room / 2, 200), long: Math.max(...widths) > room };
-  });
+  const inline = [...document.querySelectorAll(":is(p, li) > .math:not([data-display], .broken)")];
+  const long = inline.map((span) => Math.max(width(span), span.scrollWidth) > span.parentNode.clientWidth);
   lines.forEach((line, i) => ems[i] > 0 && line.style.setProperty("--ems", (1.02 * ems[i]).toFixed(2)));
-  inline.forEach((span, i) => Object.entries(classes[i]).forEach(([name, on]) => span.classList.toggle(name, on)));
+  inline.forEach((span, i) => span.classList.toggle("long", long[i]));
 }
 
 // The list of sections stands open where there is room beside the text, and marks the reader's place.
