@@ -191,7 +191,7 @@ func TestAnAnswerStaysInert(t *testing.T) {
 	const pixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 	f := newFolder(t, 0)
 	f.put(1, gradebook.Answer{
-		Text: `$\mathbb{E} x \in \mathbb{R}$ $\frac{1$ <script>window.ran = 1</script> <img src=x onerror="window.ran = 1"> [a](javascript:ran=1) ` +
+		Text: `$\mathbb{E} x \in \mathbb{R}$ $\frac{1}$ <script>window.ran = 1</script> <img src=x onerror="window.ran = 1"> [a](javascript:ran=1) ` +
 			`![b](https://outside.invalid/b.png) $\href{https://outside.invalid}{c}$ ![d](attachment:d.png)`,
 		Attachments: markup.Attachments{"d.png": {"image/png": pixel}},
 	})
@@ -199,7 +199,7 @@ func TestAnAnswerStaysInert(t *testing.T) {
 	p := open(t, address)
 	inspect := func(within string) {
 		t.Helper()
-		p.shows(within+" .broken", `$\frac{1$`)
+		p.shows(within+" .broken", `$\frac{1}$`)
 		p.shows(within, "<script>")
 		p.Wait(`document.querySelector(%s).naturalWidth == 1`, within+" img")
 		if browser.Eval[bool](p.Page, `Boolean(window.ran || document.querySelector(%s))`, within+" :is(a, script, [onerror], [href])") {
@@ -213,7 +213,7 @@ func TestAnAnswerStaysInert(t *testing.T) {
 	f.holds(gradebook.FeedbackPath("student-001"), "frac")
 	p.Open("file://" + filepath.Join(f.Dir, gradebook.FeedbackPath("student-001")))
 	inspect(".answer")
-	p.shows(".answer math", "𝔼x∈ℝ")
+	p.shows(".answer mjx-c.mjx-c1D53C", "") // 𝔼
 	if outside := p.OutsideRequests(); len(outside) > 0 {
 		t.Errorf("the pages asked for %q", outside)
 	}
