@@ -53,11 +53,11 @@ func comesHome(chain func(logPhi func(float64) float64, start float64, n int) ([
 			return err
 		}
 		late := states[1000:] // a correct chain needs about a hundred steps to arrive
-		if i := slices.IndexFunc(late, func(x float64) bool { return !(math.Abs(x) < 8) }); i >= 0 {
+		if i := slices.IndexFunc(late, func(x float64) bool { return !(math.Abs(x) < 6.5) }); i >= 0 {
 			return check.Diagnosis("the chain does not come home", "with log φ(x) = −x²/2, a chain from %g was at %.4g after %d steps", start, late[i], 1001+i)
 		}
-		if slices.Min(late) == slices.Max(late) {
-			return check.Diagnosis("the chain seldom or never moves", "it stood at %.4g for 1,000 steps", late[0])
+		if moves := len(slices.Compact(slices.Clone(late))) - 1; moves < 50 { // a correct chain makes over 200
+			return check.Diagnosis("the chain seldom or never moves", "it moved %d times in 1,000 steps", moves)
 		}
 		return nil
 	}

@@ -20,19 +20,26 @@ var GraphStep = check.Exercise[graphFunc]{
 	},
 }
 
-// graphTest relabels a network at random, and compares the law of one step from each person with the true one.
+// network returns the lists of friends under a random relabelling, and each person's label.
+func network(rng *rand.Rand, people int, links [][2]int) (friends [][]int, label []int) {
+	friends, label = make([][]int, people), rng.Perm(people)
+	for _, link := range links {
+		a, b := label[link[0]], label[link[1]]
+		friends[a], friends[b] = append(friends[a], b), append(friends[b], a)
+	}
+	return friends, label
+}
+
+// graphTest compares the law of one step with the true one, three times from each person.
 func graphTest(people int, links [][2]int) func(*rand.Rand, graphFunc) error {
 	return func(rng *rand.Rand, answer graphFunc) error {
-		label, friends, lent := rng.Perm(people), make([][]int, people), make([][]int, people)
-		for _, link := range links {
-			a, b := label[link[0]], label[link[1]]
-			friends[a], friends[b] = append(friends[a], b), append(friends[b], a)
-		}
-		for x := range friends {
-			lent[x] = slices.Clone(friends[x])
-		}
-		return check.Repeat(people, func(i int) error {
-			x, got := label[i], make([]float64, people)
+		return check.Repeat(3*people, func(i int) error {
+			friends, label := network(rng, people, links)
+			lent := make([][]int, people)
+			for x := range friends {
+				lent[x] = slices.Clone(friends[x])
+			}
+			x, got := label[i%people], make([]float64, people)
 			stranger, strays, places := 0, false, true
 			for range law.Steps {
 				y := answer(rng, lent, x)

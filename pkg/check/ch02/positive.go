@@ -55,7 +55,7 @@ func logGamma(scale float64) func(float64) float64 {
 }
 
 func scaleInvariant(rng *rand.Rand, answer stepFunc) error {
-	settings := []struct{ scale, sigma float64 }{{1, 1.8}, {0.001, 0.5}, {1000, 0.8}}
+	settings := []struct{ scale, sigma float64 }{{1, 1.8}, {0.1, 0.5}, {1000, 0.8}}
 	return explained(check.Repeat(len(settings), func(i int) error {
 		scale, logPhi := settings[i].scale, logGamma(settings[i].scale)
 		s := mcmctest.Scalar(

@@ -51,6 +51,10 @@ func tryDistance(rng *rand.Rand, answer distanceFunc, k rkhs.Kernel, name string
 		alpha = vector(len(xs), func(int) float64 { return 3 * weight(rng) })
 		beta = vector(len(zs), func(int) float64 { return draw.Signed(rng, 2.2, 3) })
 	}
+	if len(xs) > 3 && rng.IntN(4) > 0 { // and most of the largest give a small distance
+		floats.Scale(0.01, alpha)
+		floats.Scale(0.01, beta)
+	}
 	ff := floats.Dot(alpha, rkhs.Apply(rkhs.Gram(k, xs), alpha))
 	gg := floats.Dot(beta, rkhs.Apply(rkhs.Gram(k, zs), beta))
 	fg := floats.Dot(alpha, rkhs.Apply(rkhs.Cross(k, xs, zs), beta))

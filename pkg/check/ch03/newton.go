@@ -29,6 +29,9 @@ var SafeNewton = check.Exercise[newtonFunc]{
 			scale := 1000 << (trial % 7)
 			for i := range p.y {
 				p.y[i] = float64(scale + rng.IntN(scale))
+				if trial >= 7 && i%2 == trial%2 { // small counts beside large ones
+					p.y[i] = float64(rng.IntN(3) * trial)
+				}
 			}
 			const overshot = "the fit fails on large counts, where a step overshoots and exp overflows: halve the step until J does not fall"
 			return blame(overshot, func() error {

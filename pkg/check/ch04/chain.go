@@ -2,6 +2,7 @@ package ch04
 
 import (
 	"cmp"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/cribbook/crib/pkg/check"
@@ -29,7 +30,7 @@ func chainTest(thrifty bool) func(*rand.Rand, chainFunc) error {
 		return check.Repeat(2, func(i int) error {
 			tau, steps := draw.Between(rng, 2.3, 2.7), watched
 			if i > 0 {
-				tau, steps = draw.Between(rng, 1.3, 1.6), 3
+				tau, steps = draw.Between(rng, 0.7, 0.8), 3
 			}
 			var moves []move
 			calls := 0
@@ -82,22 +83,19 @@ func watchChain(rng *rand.Rand, f chainFunc, p density, tau, x float64, steps in
 // checkStaleScores fails proposals that are Langevin steps, but with the score of
 // the wrong point. The moves are those of chains of the given length, end to end.
 func checkStaleScores(p density, tau float64, moves []move, steps int) error {
-	if fitJumps(tau, moves, func(k int) []float64 { return p.Score(moves[k].from) }).isLangevin() {
-		return nil
+	driftsFrom := func(point func(k int) []float64) bool {
+		return fitJumps(tau, moves, func(k int) []float64 { return p.Score(point(k)) }).isLangevin()
 	}
-	atLastProposal := func(k int) []float64 {
+	current := driftsFrom(func(k int) []float64 { return moves[k].from })
+	start := driftsFrom(func(k int) []float64 { return moves[k-k%steps].from })
+	lastProposal := driftsFrom(func(k int) []float64 {
 		if k%steps == 0 {
-			return p.Score(moves[k].from)
+			return moves[k].from
 		}
-		return p.Score(moves[k-1].proposed)
-	}
-	switch {
-	case fitJumps(tau, moves, func(k int) []float64 { return p.Score(moves[k-k%steps].from) }).isLangevin():
-		return check.Diagnosis("every step drifts by the score at the start: when y is accepted, keep its score too",
-			"The mean jump was τ times the score at %g, wherever the chain was", moves[0].from[0])
-	case fitJumps(tau, moves, atLastProposal).isLangevin():
-		return check.Diagnosis("after a rejection, the next step drifts by the score of the rejected point",
-			"At τ = %g, the mean jump was τ times the score at the last proposal, accepted or not", tau)
-	}
-	return nil
+		return moves[k-1].proposed
+	})
+	return check.Judge(current || !start && !lastProposal, "the proposals do not drift by the score at the chain's state",
+		fmt.Sprintf("That was seen in %d steps at τ = %g", len(moves), tau),
+		check.If(start, "every step drifts by the score at the start: when y is accepted, keep its score too"),
+		check.If(lastProposal, "after a rejection, the next step drifts by the score of the rejected point"))
 }

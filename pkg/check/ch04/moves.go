@@ -84,8 +84,10 @@ func (j jumpLaw) checkDrift() error {
 	if math.IsNaN(j.slope) || math.IsInf(j.slope, 0) {
 		return check.Diagnosis("the step gave NaN or an infinity", "τ was %g", j.tau)
 	}
-	// A drift lost in the noise of some other fault is near every slope.
-	is := func(slope float64) bool { return j.drifts(slope) && j.slopeError < j.tau/20 }
+	// A slope names a mistake only if it is sharp, and leaves no other drift in the noise.
+	mean, sd := stat.MeanStdDev(j.noise, nil)
+	clean := j.slopeError < j.tau/20 && law.Near(mean, 0, sd/math.Sqrt(float64(len(j.noise)))+1e-9)
+	is := func(slope float64) bool { return clean && j.drifts(slope) }
 	return check.Judge(j.drifts(j.tau), "the drift is not τ times the score", fmt.Sprintf("At τ = %g the mean jump was %.3f times the score", j.tau, j.slope),
 		check.If(is(0), "there is no drift: add τ times the score"),
 		check.If(is(-j.tau), "the drift goes downhill: the score already points uphill, so add it"),

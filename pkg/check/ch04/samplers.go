@@ -85,7 +85,7 @@ var MALAStep = check.Exercise[malaFunc]{
 		{Name: "it moves, and leaves Student's t invariant", Marks: 3, Test: func(rng *rand.Rand, f malaFunc) error {
 			p := onTheLine{target.NewStudentT(5)}
 			s := mcmctest.Scalar(p.t.Draw, func(rng *rand.Rand, x float64) float64 {
-				if y := f(rng, p.LogDensity, p.Score, 1.5, []float64{x}); len(y) == 1 {
+				if y := f(rng, p.LogDensity, p.Score, 2.5, []float64{x}); len(y) == 1 {
 					return y[0]
 				}
 				return math.NaN()
@@ -94,7 +94,7 @@ var MALAStep = check.Exercise[malaFunc]{
 			if err := s.Moves(rng); err != nil {
 				return err
 			}
-			s.Chains = watched
+			s.Chains = 2 * watched
 			return s.Invariant(rng)
 		}},
 	},

@@ -129,7 +129,7 @@ func meanAfterLabelAt(lo, hi, from, to float64) func(*rand.Rand, func(m, v, y fl
 			m := y * t * s
 			r := func(t float64) float64 { return math.Exp(-t*t/2-probit.LogPhi(t)) / math.Sqrt(2*math.Pi) }
 			call, got := fmt.Sprintf("MeanAfterLabel(%.4g, %.4g, %v)", m, v, y), answer(m, v, y)
-			if !finite(got) && t < -37 && finite(answer(m/100, v, y)) {
+			if !finite(got) && t < -37 && finite(answer(-25*y*s, v, y)) {
 				return check.Diagnosis(underflow, "%s gave %v", call, got)
 			}
 			return check.Number(call, got, m+y*v/s*r(t), check.Tolerance,

@@ -12,7 +12,6 @@ import (
 	"github.com/cribbook/crib/pkg/check/internal/draw"
 	"github.com/cribbook/crib/pkg/check/internal/law"
 	"github.com/cribbook/crib/pkg/mcmctest"
-	"github.com/cribbook/crib/pkg/probit"
 )
 
 type pcnStep = func(rng *rand.Rand, f, mean []float64, beta float64, prior func(*rand.Rand) []float64, logL func([]float64) float64) []float64
@@ -119,12 +118,20 @@ func acceptanceAt(rng *rand.Rand, answer pcnStep, logStart, ratio float64, sympt
 func pcnGeweke(rng *rand.Rand, answer pcnStep) error {
 	mean := []float64{1.5, -1}
 	prior := pairPrior(mean)
-	logLikelihood := func(f, y []float64) float64 { return probit.LogPhi(y[0]*f[0]) + probit.LogPhi(y[1]*f[1]) }
+	// Noisy readings say more about f than labels do, so faults show sooner.
+	const noise = 1.5
+	readings := func(rng *rand.Rand, f []float64) []float64 {
+		return []float64{f[0] + noise*rng.NormFloat64(), f[1] + noise*rng.NormFloat64()}
+	}
+	logLikelihood := func(f, y []float64) float64 {
+		a, b := (y[0]-f[0])/noise, (y[1]-f[1])/noise
+		return -(a*a + b*b) / 2
+	}
 	var fault error
 	err := mcmctest.Joint[[]float64, []float64]{
-		Prior: prior, Data: probit.DrawLabels, LogLikelihood: logLikelihood,
+		Prior: prior, Data: readings, LogLikelihood: logLikelihood,
 		Step: func(rng *rand.Rand, f, y []float64) []float64 {
-			next := answer(rng, f, slices.Clone(mean), 0.6, prior, func(f []float64) float64 { return logLikelihood(f, y) })
+			next := answer(rng, f, slices.Clone(mean), 0.8, prior, func(f []float64) float64 { return logLikelihood(f, y) })
 			if len(next) != 2 {
 				fault = wrongLength(next)
 				return f
@@ -132,7 +139,7 @@ func pcnGeweke(rng *rand.Rand, answer pcnStep) error {
 			return next
 		},
 		Statistics: mcmctest.Vector(2, nil, nil).Statistics,
-		Chains:     20_000, Steps: 3,
+		Chains:     15_000, Steps: 3,
 	}.Geweke(rng)
 	if fault != nil {
 		return fault

@@ -20,7 +20,7 @@ type intervalSampler = func(rng *rand.Rand, a, b float64) float64
 var NormalBetween = check.Exercise[intervalSampler]{
 	ID: "05-normal-between", Func: "NormalBetween",
 	Criteria: []check.Criterion[intervalSampler]{
-		{Name: "is right near the middle", Marks: 4, Test: onIntervals([][2]float64{{-1, 2.5}, {0.5, 1.45}, {-2, -0.3}, {-300, 300}, {-0.9, 0.04}, {-0.1, 0.85}, {1.2, 30}})},
+		{Name: "is right near the middle", Marks: 4, Test: onIntervals([][2]float64{{-1, 2.5}, {0.5, 1.45}, {-2, -0.3}, {-300, 300}, {-0.9, 0.04}, {-0.1, 0.85}, {1.5, 2.1}, {1.2, 30}})},
 		{Name: "is right far into either tail", Marks: 4, Test: func(rng *rand.Rand, answer intervalSampler) error {
 			if err := onIntervals([][2]float64{{9, 9.2}, {-9.5, -9}, {40, 41}, {-90, -50}, {3, 4}, {-20, -4}})(rng, answer); err != nil {
 				return err

@@ -74,13 +74,16 @@ func judgeB(s sweeps) error {
 
 // fresh reports whether b is below its conditional median as often when the new a is small as when it is large.
 func fresh(s sweeps) bool {
-	median, both := slices.Sorted(slices.Values(s.newA))[draws/2], 0.0
+	median, small, both := slices.Sorted(slices.Values(s.newA))[draws/2], 0.0, 0.0
 	for i, a := range s.newA {
-		if a < median && (1+s.c*a)*s.newB[i] < math.Ln2 {
-			both++
+		if a <= median {
+			small++
+			if (1+s.c*a)*s.newB[i] < math.Ln2 {
+				both++
+			}
 		}
 	}
-	return law.Near(both/draws, 0.25, 0.5/math.Sqrt(2*draws))
+	return law.Near(both/small, 0.5, 0.5/math.Sqrt(small))
 }
 
 func sweepTest(judge func(sweeps) error) func(*rand.Rand, sweepFunc) error {

@@ -85,7 +85,7 @@ func verdictsTest(judge func(ruling) error) func(*rand.Rand, verdictsFunc) error
 			}
 			flow := slices.Min(pi) / 4
 			if trial >= 120 {
-				flow = []float64{5 * equal, equal / 20}[trial/150]
+				flow = []float64{1.9 * equal, 0.6 * equal}[trial/150]
 			}
 			t := chainOfKind(rng, k, pi, flow)
 			var in check.Inputs

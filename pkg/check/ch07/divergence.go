@@ -19,35 +19,36 @@ var ContrastiveDivergence = check.Exercise[cdFunc]{
 	ID: "07-contrastive-divergence", Func: "ContrastiveDivergence",
 	Avoid: []string{"boltzmann.RBM.MeanCD", "boltzmann.RBM.Gradient", "boltzmann.RBM.Step", "boltzmann.Training"},
 	Criteria: []check.Criterion[cdFunc]{
-		{Name: "the right mean after one step", Marks: 6, Test: func(rng *rand.Rand, answer cdFunc) error {
-			machines := []func(*rand.Rand) (boltzmann.RBM, []float64){slowRBM, tornRBM}
-			return check.Repeat(len(machines), func(i int) error { return cdOn(machines[i], 1, 8000)(rng, answer) })
-		}},
-		{Name: "the right mean after three steps", Marks: 4, Test: cdOn(slowRBM, 3, 8000)},
+		{Name: "the right mean after one step", Marks: 6, Test: cdOn(1, slowRBM(-1), slowRBM(1), tornRBM)},
+		{Name: "the right mean after three steps", Marks: 4, Test: cdOn(3, slowRBM(1), tornRBM)},
 	},
+}
+
+// An rbmCase is a machine, and the data point at which its chain starts.
+type rbmCase struct {
+	r boltzmann.RBM
+	x []float64
 }
 
 // slowRBM returns a machine that mixes slowly from x, so that each step of
 // block Gibbs changes the mean of the estimate by more than the check's margin.
-// Flipping units at random hides the numbers without changing that.
-func slowRBM(rng *rand.Rand) (r boltzmann.RBM, x []float64) {
+// Flipping two units by the given sign changes the numbers without changing that.
+func slowRBM(flip float64) rbmCase {
+	var r boltzmann.RBM
 	weights := [][]float64{{1.5, 0.3}, {1.2, -0.5}, {0.2, 0.9}}
-	x, z := randomSpins(rng, 3), randomSpins(rng, 2)
+	x, z := []float64{flip, -1, 1}, []float64{-1, flip}
 	r.W = mat.DenseCopyOf(build(3, 2, func(i, k int) float64 { return weights[i][k] * x[i] * z[k] }))
 	r.A = floats.MulTo(make([]float64, 3), []float64{-1.1, -0.9, 0.3}, x)
 	r.B = floats.MulTo(make([]float64, 2), []float64{0.3, -0.6}, z)
 	x[2] *= -1
-	return r, x
+	return rbmCase{r, x}
 }
 
-// tornRBM returns a machine whose first hidden unit has strong weights, and yet a
-// mean near 0 given x. Passing on that mean, in place of a spin, shows at once.
-func tornRBM(rng *rand.Rand) (r boltzmann.RBM, x []float64) {
-	x = randomSpins(rng, 3)
-	weights := [][]float64{{3, 0.2}, {-1.5, 0.1}, {-1.4, 0.3}}
-	r.W = mat.DenseCopyOf(build(3, 2, func(i, k int) float64 { return weights[i][k] * x[i] }))
-	r.A, r.B = make([]float64, 3), make([]float64, 2)
-	return r, x
+// tornRBM is a machine whose first hidden unit has strong weights, and yet a mean
+// near 0 given x. Passing on that mean, in place of a spin, shows at once.
+var tornRBM = rbmCase{
+	boltzmann.RBM{W: mat.NewDense(3, 2, []float64{3, 0.2, 1.5, -0.1, -1.4, 0.3}), A: make([]float64, 3), B: make([]float64, 2)},
+	[]float64{1, -1, 1},
 }
 
 // A layer is a law over the values of a layer: it calls visit with each value and its probability.
@@ -98,35 +99,39 @@ func faultyCD(r boltzmann.RBM, x []float64, k int, hidden, visible func([]float6
 	return mean
 }
 
-func cdOn(machine func(*rand.Rand) (boltzmann.RBM, []float64), k, draws int) func(*rand.Rand, cdFunc) error {
+func cdOn(k int, cases ...rbmCase) func(*rand.Rand, cdFunc) error {
 	return func(rng *rand.Rand, answer cdFunc) error {
-		r, x := machine(rng)
-		var in inputs
-		lentR, lentX, mean := in.rbm(r), in.Slice(x), mat.NewDense(3, 2, nil)
-		for range draws {
-			g := answer(rng, lentR, lentX, k)
-			if g == nil || g.RawMatrix().Rows != 3 || g.RawMatrix().Cols != 2 {
-				return check.Diagnosis("the result must have the shape of r.W", "Give a row for each visible unit, and a column for each hidden one.")
-			}
-			mean.Add(mean, g)
-		}
-		mean.Scale(1/float64(draws), mean)
-
-		exact := func(steps int) mat.Matrix { return must(r.MeanCD([][]float64{x}, steps)).W }
-		want, hidden := exact(k), r.HiddenMeans(x)
-		entries := func(f func(i, k int) float64) mat.Matrix { return build(3, 2, f) }
-		within := 5 * 2 / math.Sqrt(float64(draws)) // an entry lies in [−2, 2], so its deviation is below 2
-		call := fmt.Sprintf("The mean of %d calls of ContrastiveDivergence(rng, %s, %v, %d)", draws, describeRBM(r), x, k)
-		const means = "the chain passes on means: it must draw spins from them in both layers, with boltzmann.Draw"
-		return in.or(check.Matrix(call, mean, want, within,
-			check.If(entries(func(i, k int) float64 { return -want.At(i, k) }), "the sign is reversed: the estimate is clamped minus free"),
-			check.If(exact(k-1), "the chain takes one step too few"),
-			check.If(exact(1), "the chain takes only one step: each step must start where the last one ended"),
-			check.If(entries(func(i, k int) float64 { return x[i] * hidden[k] }), "the free term is missing"),
-			check.If(faultyCD(r, x, k, undrawn, undrawn, false), means),
-			check.If(faultyCD(r, x, k, undrawn, drawn, false), means),
-			check.If(faultyCD(r, x, k, drawn, undrawn, false), means),
-			check.If(faultyCD(r, x, k, drawn, drawn, true), "the last x is paired with the z that came before it: the free term needs the hidden units given the last x"),
-			check.If(exact(k+1), "the chain takes too many steps")))
+		return check.Repeat(len(cases), func(i int) error { return tryCD(rng, answer, cases[i].r, cases[i].x, k) })
 	}
+}
+
+func tryCD(rng *rand.Rand, answer cdFunc, r boltzmann.RBM, x []float64, k int) error {
+	const draws = 8000
+	var in inputs
+	lentR, lentX, mean := in.rbm(r), in.Slice(x), mat.NewDense(3, 2, nil)
+	for range draws {
+		g := answer(rng, lentR, lentX, k)
+		if g == nil || g.RawMatrix().Rows != 3 || g.RawMatrix().Cols != 2 {
+			return check.Diagnosis("the result must have the shape of r.W", "Give a row for each visible unit, and a column for each hidden one.")
+		}
+		mean.Add(mean, g)
+	}
+	mean.Scale(1/float64(draws), mean)
+
+	exact := func(steps int) mat.Matrix { return must(r.MeanCD([][]float64{x}, steps)).W }
+	want, hidden := exact(k), r.HiddenMeans(x)
+	entries := func(f func(i, k int) float64) mat.Matrix { return build(3, 2, f) }
+	within := 5 * 2 / math.Sqrt(float64(draws)) // an entry lies in [−2, 2], so its deviation is below 2
+	call := fmt.Sprintf("The mean of %d calls of ContrastiveDivergence(rng, %s, %v, %d)", draws, describeRBM(r), x, k)
+	const means = "the chain passes on means: it must draw spins from them in both layers, with boltzmann.Draw"
+	return in.or(check.Matrix(call, mean, want, within,
+		check.If(entries(func(i, k int) float64 { return -want.At(i, k) }), "the sign is reversed: the estimate is clamped minus free"),
+		check.If(exact(k-1), "the chain takes one step too few"),
+		check.If(exact(1), "the chain takes only one step: each step must start where the last one ended"),
+		check.If(entries(func(i, k int) float64 { return x[i] * hidden[k] }), "the free term is missing"),
+		check.If(faultyCD(r, x, k, undrawn, undrawn, false), means),
+		check.If(faultyCD(r, x, k, undrawn, drawn, false), means),
+		check.If(faultyCD(r, x, k, drawn, undrawn, false), means),
+		check.If(faultyCD(r, x, k, drawn, drawn, true), "the last x is paired with the z that came before it: the free term needs the hidden units given the last x"),
+		check.If(exact(k+1), "the chain takes too many steps")))
 }
