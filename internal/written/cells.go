@@ -67,6 +67,10 @@ func (s *sorter) take(c notebook.Cell, p Part) {
 		}
 		return
 	}
+	if q := checked(s.chapter, c.Role()); q != nil && c.Type == notebook.Code {
+		s.current = q
+		return
+	}
 	whole := p.Text
 	var changed bool
 	p.Text, changed = s.students(c, p)
@@ -107,14 +111,11 @@ func (s *sorter) students(c notebook.Cell, p Part) (text string, changed bool) {
 		}
 		return p.Text[end+len("</details>"):], false
 	}
-	candidates, squeezed := s.landmarks[firstLine(p.Text)], notebook.Squeeze(p.Text)
-	for _, l := range candidates {
-		if strings.HasPrefix(squeezed, notebook.Squeeze(l.text)) {
-			s.current = l.question
-			return afterWords(p.Text, l.text), false
-		}
+	if l, ok := s.longestPrefix(p.Text); ok {
+		s.current = l.question
+		return afterWords(p.Text, l.text), false
 	}
-	if len(candidates) > 0 && strings.HasPrefix(p.Text, "#") {
+	if candidates := s.landmarks[firstLine(p.Text)]; len(candidates) > 0 && strings.HasPrefix(p.Text, "#") {
 		s.current = candidates[0].question
 		return p.Text, true
 	}

@@ -1,8 +1,12 @@
 package written
 
 import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
@@ -14,7 +18,31 @@ type landmark struct {
 	question *course.Question // the question whose section it is in, if any
 }
 
-// A sheet is a chapter's exercises as they were handed out.
+// earlierSheets holds the cells of the sheets that earlier releases handed out,
+// so that their words are not taken for a student's: chapter → sheets → cells.
+//
+//go:embed earlier.json
+var earlierSheets []byte
+
+var earlier = sync.OnceValue(func() (sheets map[string][][]notebook.Cell) {
+	_ = json.Unmarshal(earlierSheets, &sheets) // a test reads it
+	return sheets
+})
+
+// editions returns the chapter's sheets, today's first.
+func editions(ch *course.Chapter) [][]notebook.Cell {
+	return append([][]notebook.Cell{ch.Notebook(course.Sheet).Cells}, earlier()[ch.Name]...)
+}
+
+// checked returns the question whose check has this id, or nil.
+func checked(ch *course.Chapter, id string) *course.Question {
+	if question, ok := strings.CutSuffix(id, "-check"); ok {
+		return ch.Question(question)
+	}
+	return nil
+}
+
+// A sheet is a chapter's exercises as they were handed out, in any edition.
 type sheet struct {
 	landmarks map[string][]landmark // by first line; hints all start alike, and are not listed
 	words     string                // all its text, squeezed
@@ -22,27 +50,39 @@ type sheet struct {
 
 func newSheet(ch *course.Chapter) sheet {
 	s := sheet{landmarks: map[string][]landmark{}}
-	var (
-		question *course.Question
-		words    []string
-	)
-	for _, c := range slices.Backward(ch.Notebook(course.Sheet).Cells) {
-		text := string(c.Source)
-		words = append(words, notebook.Squeeze(text))
-		switch {
-		case ch.Question(c.ID) != nil:
-			question = ch.Question(c.ID)
-		case ch.Exercise(c.ID) != nil:
-			question = nil
-		case !isHint(text):
-			s.landmarks[firstLine(text)] = slices.Insert(s.landmarks[firstLine(text)], 0, landmark{text, question})
-			if strings.HasPrefix(text, "#") {
+	var words []string
+	for _, cells := range slices.Backward(editions(ch)) {
+		var question *course.Question
+		for _, c := range slices.Backward(cells) {
+			text := string(c.Source)
+			words = append(words, notebook.Squeeze(text))
+			switch {
+			case ch.Question(c.ID) != nil:
+				question = ch.Question(c.ID)
+			case ch.Exercise(c.ID) != nil:
 				question = nil
+			case text != "" && !isHint(text):
+				l := landmark{text, cmp.Or(checked(ch, c.ID), question)}
+				s.landmarks[firstLine(text)] = slices.Insert(s.landmarks[firstLine(text)], 0, l)
+				if strings.HasPrefix(text, "#") {
+					question = nil
+				}
 			}
 		}
 	}
 	s.words = strings.Join(words, "\n")
 	return s
+}
+
+// longestPrefix returns the longest of the course's cells that text starts with.
+func (s sheet) longestPrefix(text string) (best landmark, ok bool) {
+	squeezed := notebook.Squeeze(text)
+	for _, l := range s.landmarks[firstLine(text)] {
+		if len(l.text) > len(best.text) && strings.HasPrefix(squeezed, notebook.Squeeze(l.text)) {
+			best, ok = l, true
+		}
+	}
+	return best, ok
 }
 
 // newLines returns the lines of text that the sheet does not have.
@@ -79,7 +119,7 @@ const fewestPasted = 3
 func pastedIn(ch *course.Chapter, nb *notebook.Notebook, others []*course.Chapter) []bool {
 	owners := map[string]*course.Chapter{} // by heading or answer's id; nil if chapters share it
 	for _, c := range append([]*course.Chapter{ch}, others...) {
-		for _, cell := range c.Notebook(course.Sheet).Cells {
+		for _, cell := range slices.Concat(editions(c)...) {
 			key := firstLine(string(cell.Source))
 			if c.Question(cell.ID) != nil || c.Exercise(cell.ID) != nil {
 				key = cell.ID
