@@ -19,7 +19,9 @@ import (
 	"github.com/cribbook/crib/internal/student/env"
 	"github.com/cribbook/crib/internal/student/workspace"
 	"github.com/cribbook/crib/internal/terminal"
+	"github.com/cribbook/crib/internal/verify"
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/formula/ticks"
 )
 
 func checkCommand(files fs.FS) *cobra.Command {
@@ -28,7 +30,8 @@ func checkCommand(files fs.FS) *cobra.Command {
 		Short: "Check the code answers in saved notebooks, or show your progress",
 		Long: "Check runs the course's checks on the code answers in each saved notebook. A chapter's number stands for\n" +
 			"its exercises in your workspace. With no argument, it shows your progress through every chapter.\n\n" +
-			"The exit status is 0 only if every code answer passes.",
+			"It also checks the mathematics in the written answers, as crib verify does. That is feedback, and never a mark:\n" +
+			"the exit status is 0 only if every code answer passes.",
 		Example: "  crib check\n  crib check 1\n  crib check exercises/01-monte-carlo-weights.ipynb",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := course.Load(files)
@@ -139,6 +142,7 @@ func (k *checker) each(ctx context.Context, names []string) error {
 		if len(report.Notes) > 0 {
 			fmt.Fprintln(k.out)
 		}
+		printWritten(k.out, name, verify.Answers(ch, nb, k.course.Chapters...))
 		fmt.Fprintf(k.out, "\n%s.\n", k.tally(report))
 	}
 	return nil
@@ -196,6 +200,16 @@ func (k *checker) tally(report *answer.Report) string {
 		}
 	}
 	return fmt.Sprintf("%d of %d code answers pass, for %d of %d marks", passed, len(report.Results), earned, available)
+}
+
+// printWritten reports on the written answers that have been begun.
+func printWritten(out io.Writer, name string, answers []verify.Section) {
+	for _, s := range answers {
+		if s.Text != "" {
+			fmt.Fprintf(out, "\nWritten %s: %s  [%s]\n", s.Question.ID, ticks.Tally(s.Report.Relations), s.Question.Title)
+			printVerdicts(out, name, s, false)
+		}
+	}
 }
 
 func printResult(out io.Writer, title string, r check.Result) {

@@ -52,6 +52,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		labCommand(files),
 		initCommand(files),
 		checkCommand(files),
+		verifyCommand(files),
 		solutionCommand(files),
 		resetCommand(files),
 		doctorCommand(files),

@@ -3,7 +3,6 @@ package course
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/cribbook/crib/internal/notebook"
@@ -17,6 +16,12 @@ const (
 	NotationTag   = "notation"
 	DerivationTag = "derivation"
 	TiedTag       = "tied" // a derivation that tests a formula against pkg
+)
+
+// Their first lines, which are all that Jupyter shows of them.
+const (
+	notationLabel   = "// The notation, as the checker reads it.\n"
+	derivationLabel = "// The LaTeX of this derivation. Click to change a line, and run it.\n"
 )
 
 var (
@@ -53,7 +58,7 @@ func notationCell(id string, b block, number int) notebook.Cell {
 	if number > 1 {
 		earlier = notationName(number-1) + " + "
 	}
-	return foldedCell(id, fmt.Sprintf("// The notation, as the checker reads it.\nconst %s = %s`\n%s\n`\n\n%%%%\nshow.Notation(%[1]s)",
+	return foldedCell(id, notationLabel+fmt.Sprintf("const %s = %s`\n%s\n`\n\n%%%%\nshow.Notation(%[1]s)",
 		notationName(number), earlier, b.text), NotationTag)
 }
 
@@ -66,7 +71,7 @@ func derivationCell(id string, b block, lets int) notebook.Cell {
 	if b.ties != "" {
 		tags, ties = append(tags, TiedTag), ",\n\t"+strings.ReplaceAll(b.ties, "\n", "\n\t")+"\n"
 	}
-	return foldedCell(id, fmt.Sprintf("// The LaTeX of this derivation. Click to change a line, and run it.\n%%%%\nshow.Derive(%s, `\n%s\n`%s)",
+	return foldedCell(id, derivationLabel+fmt.Sprintf("%%%%\nshow.Derive(%s, `\n%s\n`%s)",
 		notationName(lets), forReaders(b.text), ties), tags...)
 }
 
@@ -79,7 +84,7 @@ func foldedCell(id, source string, tags ...string) notebook.Cell {
 // Mathematics returns the Markdown inside a lesson's cell of notation or
 // derivation, on the lines that it has there. For any other cell it returns "".
 func Mathematics(c notebook.Cell) string {
-	if !slices.Contains(c.Metadata.Tags, NotationTag) && !slices.Contains(c.Metadata.Tags, DerivationTag) {
+	if !strings.HasPrefix(string(c.Source), notationLabel) && !strings.HasPrefix(string(c.Source), derivationLabel) {
 		return ""
 	}
 	before, rest, _ := strings.Cut(string(c.Source), "`")
