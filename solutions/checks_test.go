@@ -9,12 +9,14 @@ import (
 	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/testkit/need"
 	"github.com/cribbook/crib/pkg/check"
 )
 
 var seeds = []uint64{check.PracticeSeed, 1, 2}
 
 func TestChecks(t *testing.T) {
+	need.Time(t)
 	c, root := load(t)
 	grader, err := answer.New(t.Context(), root, answer.Options{})
 	if err != nil {

@@ -46,7 +46,7 @@ func oneHidden(size float64, precisions ...[]float64) func(*rand.Rand, sweeper) 
 			call := fmt.Sprintf("CensoredSweep(rng, %v, %.3g, %.3g)", check.Rows(A), readings, z)
 			var in check.Inputs
 			lentA, lentReadings, lentZ := in.Dense(A), in.Slice(readings), in.Slice(z)
-			return in.Or(rationed(rng, call, func(rng *rand.Rand) error {
+			return in.Or(rationed(rng, call, sampleSize, func(rng *rand.Rand) error {
 				draws := make([]float64, sampleSize)
 				for n := range draws {
 					next := answer(rng, lentA, lentReadings, lentZ)

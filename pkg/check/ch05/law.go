@@ -41,9 +41,9 @@ func (r *ration) Uint64() uint64 {
 }
 
 // rationed runs test with a generator that allows 100 numbers for each of
-// sampleSize draws, so that hopeless rejection sampling is named and not waited for.
-func rationed(rng *rand.Rand, call string, test func(*rand.Rand) error) (err error) {
-	source := &ration{rng, 100 * sampleSize}
+// n draws, so that hopeless rejection sampling is named and not waited for.
+func rationed(rng *rand.Rand, call string, n int, test func(*rand.Rand) error) (err error) {
+	source := &ration{rng, 100 * n}
 	defer func() {
 		if source.left < 0 {
 			_ = recover()

@@ -20,25 +20,27 @@ type intervalSampler = func(rng *rand.Rand, a, b float64) float64
 var NormalBetween = check.Exercise[intervalSampler]{
 	ID: "05-normal-between", Func: "NormalBetween",
 	Criteria: []check.Criterion[intervalSampler]{
-		{Name: "is right near the middle", Marks: 4, Test: onIntervals([][2]float64{{-1, 2.5}, {0.5, 1.45}, {-2, -0.3}, {-300, 300}, {-0.9, 0.04}, {-0.1, 0.85}, {1.5, 2.1}, {1.2, 30}})},
+		{Name: "is right near the middle", Marks: 4, Test: onIntervals(sampleSize, [][2]float64{{-1, 2.5}, {0.5, 1.45}, {-2, -0.3}, {-300, 300}, {-0.9, 0.04}, {-0.1, 0.85}, {1.5, 2.1}, {1.2, 30}})},
 		{Name: "is right far into either tail", Marks: 4, Test: func(rng *rand.Rand, answer intervalSampler) error {
-			if err := onIntervals([][2]float64{{9, 9.2}, {-9.5, -9}, {40, 41}, {-90, -50}, {3, 4}, {-20, -4}})(rng, answer); err != nil {
+			if err := onIntervals(sampleSize/4, [][2]float64{{9, 9.2}, {-9.5, -9}, {40, 41}, {-90, -50}, {3, 4}, {-20, -4}})(rng, answer); err != nil {
 				return err
 			}
 			return exactTails(rng, answer)
 		}},
-		{Name: "is right on narrow intervals", Marks: 4, Test: onIntervals([][2]float64{{-1e-4, 1e-4}, {2, 2.0001}, {-5.001, -5}, {50, 50.018}, {-20.04, -20}})},
+		{Name: "is right on narrow intervals", Marks: 4, Test: onIntervals(sampleSize, [][2]float64{{-1e-4, 1e-4}, {2, 2.0001}, {-5.001, -5}, {50, 50.018}, {-20.04, -20}})},
 	},
 }
 
-func onIntervals(intervals [][2]float64) func(*rand.Rand, intervalSampler) error {
+// onIntervals takes size draws on each interval. A right answer may be slow in a
+// tail, so fewer are taken there, and exactTails looks for the slight faults.
+func onIntervals(size int, intervals [][2]float64) func(*rand.Rand, intervalSampler) error {
 	return func(rng *rand.Rand, answer intervalSampler) error {
 		return check.Repeat(len(intervals), func(i int) error {
 			stretch := draw.Between(rng, 1.01, 1.05)
 			a, b := stretch*intervals[i][0], stretch*intervals[i][1]
 			call := fmt.Sprintf("NormalBetween(rng, %.6g, %.6g)", a, b)
-			return rationed(rng, call, func(rng *rand.Rand) error {
-				draws := make([]float64, sampleSize)
+			return rationed(rng, call, size, func(rng *rand.Rand) error {
+				draws := make([]float64, size)
 				for n := range draws {
 					switch draws[n] = answer(rng, a, b); {
 					case !finite(draws[n]):
@@ -52,9 +54,9 @@ func onIntervals(intervals [][2]float64) func(*rand.Rand, intervalSampler) error
 				if slices.Min(draws) == slices.Max(draws) {
 					return check.Diagnosis("every draw is the same", "%s always gave %.6g", call, draws[0])
 				}
-				if ends := count(draws, a) + count(draws, b); ends > sampleSize/100 {
+				if ends := count(draws, a) + count(draws, b); ends > size/100 {
 					return check.Diagnosis("draws pile up on an end of the interval: reject a draw that is outside, and do not move it",
-						"%s gave an end point %d times in %d", call, ends, sampleSize)
+						"%s gave an end point %d times in %d", call, ends, size)
 				}
 				return law.Follows(call, draws, between(0, 1, a, b), "the draws are in the interval, but do not have the normal shape there",
 					check.If(law.Uniform(a, b), "the draws are uniform: accept each with probability proportional to φ"))

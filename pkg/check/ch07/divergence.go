@@ -106,22 +106,29 @@ func cdOn(k int, cases ...rbmCase) func(*rand.Rand, cdFunc) error {
 }
 
 func tryCD(rng *rand.Rand, answer cdFunc, r boltzmann.RBM, x []float64, k int) error {
-	const draws = 8000
+	const draws = 12_000
 	var in inputs
-	lentR, lentX, mean := in.rbm(r), in.Slice(x), mat.NewDense(3, 2, nil)
+	lentR, lentX, mean, squares := in.rbm(r), in.Slice(x), mat.NewDense(3, 2, nil), make([]float64, 6)
 	for range draws {
 		g := answer(rng, lentR, lentX, k)
 		if g == nil || g.RawMatrix().Rows != 3 || g.RawMatrix().Cols != 2 {
 			return check.Diagnosis("the result must have the shape of r.W", "Give a row for each visible unit, and a column for each hidden one.")
 		}
 		mean.Add(mean, g)
+		for i := range squares {
+			squares[i] += g.At(i/2, i%2) * g.At(i/2, i%2)
+		}
 	}
 	mean.Scale(1/float64(draws), mean)
 
 	exact := func(steps int) mat.Matrix { return must(r.MeanCD([][]float64{x}, steps)).W }
 	want, hidden := exact(k), r.HiddenMeans(x)
 	entries := func(f func(i, k int) float64) mat.Matrix { return build(3, 2, f) }
-	within := 5 * 2 / math.Sqrt(float64(draws)) // an entry lies in [−2, 2], so its deviation is below 2
+	// Six standard errors of the noisiest entry. A right one lies in [−2, 2], so its variance is below 4.
+	for i := range squares {
+		squares[i] = squares[i]/draws - mean.At(i/2, i%2)*mean.At(i/2, i%2)
+	}
+	within := 6 * math.Sqrt(min(4, max(0.1, floats.Max(squares)))/draws)
 	call := fmt.Sprintf("The mean of %d calls of ContrastiveDivergence(rng, %s, %v, %d)", draws, describeRBM(r), x, k)
 	const means = "the chain passes on means: it must draw spins from them in both layers, with boltzmann.Draw"
 	return in.or(check.Matrix(call, mean, want, within,
