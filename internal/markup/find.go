@@ -137,8 +137,11 @@ func hideSpans(line string) string {
 				end, longest = j, n
 			}
 		}
-		copy(out[start:], hideDollars(line[start:runs[end][1]]))
-		i = end
+		if end > i {
+			start = max(start-1, 0) // JupyterLab's pattern takes in the character before
+			copy(out[start:], hideDollars(line[start:runs[end][1]]))
+			i = end
+		}
 	}
 	return string(out)
 }
