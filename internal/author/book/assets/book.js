@@ -18,8 +18,9 @@ function measure() {
   const lines = [...document.querySelectorAll(".math[data-display] > mjx-container, .crib-derivation > div > span:first-child, .crib-matrix > .math")];
   const ems = lines.map((line) => {
     const style = getComputedStyle(line);
+    const parts = [...line.children].filter((part) => !part.matches("mjx-assistive-mml"));
     // A numbered equation fills the line, and says what it needs.
-    const needed = line.matches("[width=full]") ? parseFloat(style.minWidth) : [...line.children].reduce((sum, part) => sum + width(part), 0);
+    const needed = line.matches("[width=full]") ? parseFloat(style.minWidth) : parts.reduce((sum, part) => sum + width(part), 0);
     return needed / parseFloat(style.fontSize);
   });
   const inline = [...document.querySelectorAll(":is(p, li) > .math:not([data-display], .broken)")];
