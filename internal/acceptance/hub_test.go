@@ -88,6 +88,7 @@ func TestHubWithTwoUsers(t *testing.T) {
 			l.Do(chromedp.SendKeys(chromedp.CSS("[name=username]"), user), chromedp.SendKeys(chromedp.CSS("[name=password]"), password+"\n"))
 			l.Wait(`location.pathname.startsWith(%s)`, "/statistics/user/"+user+"/lab")
 			l.Wait(`jupyterapp.shell.currentWidget.context.path == 'notebooks/00-start.ipynb'`)
+			l.Wait(`document.querySelector('.crib-next').textContent.includes('exercises 00')`)
 			l.open(lesson)
 			l.moveSlider()
 			l.runAll()
@@ -98,6 +99,7 @@ func TestHubWithTwoUsers(t *testing.T) {
 			}
 			l.open(sheet)
 			l.wrongThenRight()
+			contains(t, l.checkWritten(slipped), "crib-written crib-fails", "My own words")
 			l.do(`await nb.context.save()`)
 			contains(t, read(homes, user, "crib-work", sheet), "crib-passed")
 			t.Logf("memory with three notebooks open: %d MB", memory())

@@ -9,9 +9,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
-
-	"github.com/chromedp/chromedp"
 
 	"github.com/cribbook/crib/internal/testkit/browser"
 	"github.com/cribbook/crib/internal/testkit/need"
@@ -44,9 +41,6 @@ func TestLabInABrowser(t *testing.T) {
 	l.see("<img", "img[alt]")
 	l.see("crib-holds", ".crib-holds mjx-container")
 	l.moveSlider()
-	if path := os.Getenv("CRIB_SCREENSHOT"); path != "" {
-		l.screenshot(path)
-	}
 
 	t.Log("Untouched exercises survive Run All.")
 	l.open(sheet)
@@ -72,26 +66,6 @@ func TestLabInABrowser(t *testing.T) {
 	if outside := l.OutsideRequests(); len(outside) > 0 {
 		t.Errorf("JupyterLab asked for %q", outside)
 	}
-}
-
-// screenshot saves the README's picture: a checked derivation, with a figure below it.
-func (l lab) screenshot(path string) {
-	l.Do(chromedp.EmulateViewport(1200, 995, chromedp.EmulateScale(1.5)))
-	l.do(`const cells = nb.content.widgets;
-		const shows = (c, text) => c.model.type == 'code' && JSON.stringify(c.model.outputs.toJSON()).includes(text);
-		let last, best;
-		cells.forEach((c, i) => {
-			if (shows(c, 'crib-holds')) last = i;
-			if (shows(c, '<img') && last && (!best || i - last < best[1] - best[0])) best = [last, i];
-		});
-		window.derivation = cells[best[0]];
-		for (const c of cells) if (c.model.type == 'code') c.inputHidden = true;
-		await nb.content.scrollToCell(derivation, 'start')`)
-	l.Wait(`derivation.node.querySelector('mjx-container')`)
-	time.Sleep(3 * time.Second) // for the cells around it to be drawn
-	l.do(`nb.content.deselectAll(); derivation.node.scrollIntoView()`)
-	time.Sleep(time.Second)
-	l.Screenshot(path)
 }
 
 func TestServerIsPrivateAndLeavesNothingRunning(t *testing.T) {

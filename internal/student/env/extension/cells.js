@@ -1,4 +1,4 @@
-/** @import {Context, SavedCell} from "./jupyter.d.ts" */
+/** @import {Context, SavedCell} from "./jupyter.js" */
 
 /**
  * The cells on the screen, without their outputs.

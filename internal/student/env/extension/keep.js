@@ -1,5 +1,5 @@
 // Typing is saved within moments, and survives another program's replacing the file.
-/** @import {App, Context, Entry, Panel, SavedNotebook} from "./jupyter.d.ts" */
+/** @import {App, Context, Entry, Panel, SavedNotebook} from "./jupyter.js" */
 import {onScreen, typed} from "./cells.js";
 
 const pause = 1000; // in typing, in milliseconds, after which it is saved

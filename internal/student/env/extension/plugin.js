@@ -1,5 +1,5 @@
 // Crib's extension of JupyterLab. It leaves other notebooks alone.
-/** @import {App, Context, Panel} from "./jupyter.d.ts" */
+/** @import {App, Context, Panel} from "./jupyter.js" */
 import {keepSafe} from "./keep.js";
 import {showProgress} from "./progress.js";
 import {shareScreen} from "./screen.js";

@@ -1,5 +1,5 @@
 // The start page says where the student has got to, from their saved exercises.
-/** @import {App, Entry, Panel, SavedNotebook} from "./jupyter.d.ts" */
+/** @import {App, Entry, Panel, SavedNotebook} from "./jupyter.js" */
 import {joined, role} from "./cells.js";
 
 /**

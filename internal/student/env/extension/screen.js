@@ -1,5 +1,5 @@
 // A kernel is sent only the cell that runs. A check needs the others too.
-/** @import {Context, Kernel, Panel, SavedCell} from "./jupyter.d.ts" */
+/** @import {Context, Kernel, Panel, SavedCell} from "./jupyter.js" */
 import {onScreen, role, typed} from "./cells.js";
 
 const coursesID = /^((prose|hint)-\d+|origin)$/;
