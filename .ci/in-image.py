@@ -146,7 +146,8 @@ def serve() -> None:
             token = address.findall(log.read_text())[0]
             url = f"http://127.0.0.1:8888/api/contents/exercises/{CHAPTER}"
             assert fetch(url)[0] == 403 and fetch(url, token)[0] == 200
-            assert "JupyterLab" in fetch("http://127.0.0.1:8888/lab", token)[1]
+            page = fetch("http://127.0.0.1:8888/lab", token)[1]
+            assert "JupyterLab" in page and "/entry.js" in page  # Crib's extension
             assert Path(f"/proc/{server.pid}").stat().st_uid == WORK.stat().st_uid
         finally:
             server.terminate()

@@ -107,6 +107,7 @@ func TestFaultsOfANewStudent(t *testing.T) {
 		{"%%\nx := 2.0\nfmt.Println(x**2)", "math.Pow(x, 2)"},
 		{"%%\nxs := []float64{1}\nfmt.Println(len(xs) * xs[0])", "float64(len(xs))"},
 		{"%%\nxs := []float64{1}\nfor x in xs {\n}", "for _, x := range xs"},
+		{"import numpy as np", "use gonum"},
 		{"%%\nfmt.Println(mat.NewDense(1, 2, []float64{1, 2}))", `show.Matrix("A", A)`},
 		{"%%\nshow.Figure(\"far\", show.NewPlot(\"\", \"\", \"\").Line(\"\", nil, []float64{0, 9, 0.5, -4, 0.3}).YRange(0, 1))", "Cut off"},
 		{"func g() float64 { return f(1) }", ""},
@@ -146,8 +147,11 @@ func TestFaultsOfANewStudent(t *testing.T) {
 	contains(t, out, filepath.Join(work, sheet), exercise.Func+": 10/10")
 
 	t.Log("What is typed during a save is saved too.")
-	l.do(`const saved = nb.context.save(); cell(%s).model.sharedModel.setSource('// meanwhile'); await saved`, exercise.ID)
+	l.do(`const saved = nb.context.save(); cell(%s).model.sharedModel.setSource(%s); await saved`,
+		exercise.ID, strings.Replace(exercise.Solution, "return ", "// meanwhile\nreturn probs[0]**2 + ", 1))
 	eventually(t, "the next save", func() bool { return strings.Contains(read(work, sheet), "// meanwhile") })
+	out, _ = s.try("check", "1")
+	contains(t, out, "math.Pow(probs[0], 2)")
 
 	t.Log("A reset keeps typing that was never saved by hand, with autosave on and off.")
 	for i, typing := range []string{"first thoughts", "second thoughts"} {

@@ -21,7 +21,7 @@ const (
 // The first habit that fits is the one.
 var habits = []habit{
 	{syntax, `^\s*#`, "A comment starts with //, not #."},
-	{syntax, `^\s*(import \w+( as \w+)?\s*$|from [\w.]+ import )`,
+	{syntax + `|must be a string`, `^\s*(import \w+( as \w+)?\s*$|from [\w.]+ import )`,
 		`A package's path goes in quotes, as in import "math". For NumPy's work, use gonum's floats, stat and mat.`},
 	{syntax, `^\s*def\s+(\w+)`, "A function is declared with its types, and braces: func $1(x float64) float64 { … }"},
 	{syntax, `\[.*\bfor\b.*\bin\b`, "Go has no comprehensions. Make the slice with ys := make([]float64, len(xs)), and fill it in a loop."},
@@ -43,7 +43,7 @@ var habits = []habit{
 	{`rune literal`, anything, "Text goes between double quotes. Single quotes hold one character."},
 	{`cannot indirect|` + syntax, operand + `\s*\*\*\s*(-?` + operand + `)`, "Go has no **. Write math.Pow($1, $2), or multiply out a square."},
 	{`cannot indirect|` + syntax, `\*\*`, "Go has no **. Write math.Pow(x, y), or x*x for a square."},
-	{`operator \^ not defined|` + `mismatched types|truncated`, `\^`, "In Go, ^ is exclusive or. For a power, write math.Pow(x, y), or x*x for a square."},
+	{`operator \^ not defined|mismatched types|truncated`, `\^`, "In Go, ^ is exclusive or. For a power, write math.Pow(x, y), or x*x for a square."},
 	{`operator % not defined on .*float64`, anything, "For the remainder of a float64, write math.Mod(x, y)."},
 	{`mismatched types .*\[\]float64|operator [-+*/] not defined on .*\[\]float64|untyped \w+ constant\) to type \[\]float64`, anything,
 		"There is no arithmetic on a whole slice. Write a loop, or call floats.Add, floats.Scale or floats.Dot."},
@@ -61,9 +61,11 @@ var habits = []habit{
 	{`undefined: (True|False|None)$`, anything, "Go writes true, false and nil."},
 	{`undefined: float$`, anything, "Go's type for a real number is float64."},
 	{`undefined: (np|numpy)$`, anything, "There is no NumPy. Use math for numbers, and gonum's floats, stat and mat for slices and matrices."},
-	{`undefined: (math\.)?(abs|sqrt|exp|log|pow|sin|cos|tanh|floor|round|pi)\b|name \w+ not exported by package math`, anything,
-		"The package math has these, with a capital letter: math.Sqrt, math.Exp, math.Log, math.Abs, math.Pi."},
+	{`undefined: (math\.)?(abs|sqrt|exp|log|pow|sin|cos|tanh|floor|round|pi)\b|name \w+ not exported by package math`, anything, capitals},
+	{`undefined: math$`, `\bmath\.[a-z]`, capitals},
 }
+
+const capitals = "The package math has these, with a capital letter: math.Sqrt, math.Exp, math.Log, math.Abs, math.Pi."
 
 const intForFloat = `mismatched types (int and float64|float64 and int)|untyped float constant.*(truncated to int|as int value)|` +
 	`of type int\) as float64 value`

@@ -67,6 +67,7 @@ func TestPython(t *testing.T) {
 		"y = float(n)":                       "float64",
 		"y = np.exp(x)":                      "no NumPy",
 		"y = abs(x)":                         "math.Abs",
+		"y = math.sqrt(x)":                   "math.Sqrt",
 		"y = z":                              "",
 		"y = sum":                            "",
 		"y = (x":                             "",

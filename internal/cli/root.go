@@ -56,6 +56,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		solutionCommand(files),
 		resetCommand(files),
 		doctorCommand(files),
+		writtenCommand(files),
 		markCommand(files),
 		sampleClassCommand(files),
 		reviewCommand(files),

@@ -98,7 +98,7 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 		case answer:
 			nb.Cells = append(nb.Cells, c.exerciseCells(c.Exercise(b.id), kind)...)
 		case written:
-			nb.Cells = append(nb.Cells, questionCell(c.Question(b.id), kind))
+			nb.Cells = append(nb.Cells, questionCell(c.Question(b.id), kind), questionCheck(b.id))
 		}
 	}
 	if kind == Sheet {
@@ -129,6 +129,12 @@ func questionCell(q *Question, kind Kind) notebook.Cell {
 		}
 	}
 	return gradedCell(notebook.Markdown, text, notebook.NBGrader{GradeID: q.ID, Grade: true, Solution: true, Points: float64(q.Marks())})
+}
+
+// questionCheck returns the cell that checks a written answer. It carries no marks, and needs no other cell to have run.
+func questionCheck(id string) notebook.Cell {
+	call := fmt.Sprintf("import %q\n%%%%\nshow.Written(%q) // run this to check the mathematics in your answer", Module+"/pkg/show", id)
+	return gradedCell(notebook.Code, call, notebook.NBGrader{GradeID: id + "-check", Locked: true})
 }
 
 func newCell(cellType, id, source string) notebook.Cell {

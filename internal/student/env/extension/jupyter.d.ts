@@ -64,7 +64,7 @@ export interface Panel {
   isDisposed: boolean;
   isVisible: boolean;
   title: {dataset: Record<string, string>};
-  content: {widgets: {node: HTMLElement; model: CellModel; ready: Promise<void>}[]};
+  content: {mode: string; widgets: {node: HTMLElement; model: CellModel; ready: Promise<void>}[]};
 }
 
 export interface App {

@@ -82,6 +82,7 @@ export function keepSafe(app, context, panels) {
       safe = screen();
       backup = await backUp(app, context.contentsModel.name, context.model.toJSON());
     }
+    for (const panel of panels) if (!panel.isDisposed) panel.content.mode = "command"; // or typing would go on in the heading
     await context.revert();
     onDisk = screen();
     if (backup) {
