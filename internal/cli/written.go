@@ -12,6 +12,7 @@ import (
 
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/verify"
 	"github.com/cribbook/crib/internal/written"
 	"github.com/cribbook/crib/pkg/formula"
 	"github.com/cribbook/crib/pkg/formula/ticks"
@@ -39,7 +40,7 @@ func writtenCommand(files fs.FS) *cobra.Command {
 			for _, ch := range c.Chapters {
 				if q := ch.Question(args[0]); q != nil {
 					answer := written.Find(ch, nb, c.Chapters...).Answers[slices.Index(ch.Questions, q)]
-					return json.NewEncoder(cmd.OutOrStdout()).Encode(feedbackOn(q, answer))
+					return json.NewEncoder(cmd.OutOrStdout()).Encode(feedbackOn(verify.Answer(q, answer, nb)))
 				}
 			}
 			return fmt.Errorf("the course has no question %q", args[0])
@@ -56,11 +57,11 @@ type cellFeedback struct {
 // pasted matches a picture that is stored with the answer's cell, where no other cell can show it.
 var pasted = regexp.MustCompile(`!\[[^\]]*\]\(attachment:[^)]*\)`)
 
-func feedbackOn(q *course.Question, a written.Answer) cellFeedback {
+func feedbackOn(a verify.Section) cellFeedback {
 	if a.Text == "" {
 		return cellFeedback{Summary: "**Not attempted yet.** Double-click the answer cell above, write in Markdown with LaTeX between dollar signs, and run this check again."}
 	}
-	report := q.Check(a.Text, a.Macros)
+	report := a.Report
 	fails := report.Count(formula.Fails) > 0
 	goals := report.Goals()
 	return cellFeedback{

@@ -109,23 +109,28 @@ func Notebook(c *course.Course, nb *notebook.Notebook) []Section {
 func Answers(ch *course.Chapter, nb *notebook.Notebook, others ...*course.Chapter) []Section {
 	var sections []Section
 	for i, a := range written.Find(ch, nb, others...).Answers {
-		s := Section{Text: a.Text, Question: ch.Questions[i], Attachments: a.Attachments, Macros: a.Macros}
-		above := 0 // the lines of the first cell before the answer, which are kept so that messages count as the student does
-		for n, p := range a.Parts {
-			first, _, _ := strings.Cut(p.Text, "\n")
-			before, _, found := strings.Cut(string(nb.Cells[p.Cell-1].Source), first)
-			skipped := 0
-			if found {
-				skipped = strings.Count(before, "\n")
-			}
-			if n == 0 {
-				above = skipped
-			}
-			s.cells = append(s.cells, start{above + strings.Count(a.Text[:p.Offset], "\n") + 1, p.Cell, skipped + 1})
-		}
-		s.Text = strings.Repeat("\n", above) + s.Text
-		s.Report = s.Question.Check(s.Text, s.Macros)
-		sections = append(sections, s)
+		sections = append(sections, Answer(ch.Questions[i], a, nb))
 	}
 	return sections
+}
+
+// Answer checks one answer that was found in nb.
+func Answer(q *course.Question, a written.Answer, nb *notebook.Notebook) Section {
+	s := Section{Text: a.Text, Question: q, Attachments: a.Attachments, Macros: a.Macros}
+	above := 0 // the lines of the first cell before the answer, which are kept so that messages count as the student does
+	for n, p := range a.Parts {
+		first, _, _ := strings.Cut(p.Text, "\n")
+		before, _, found := strings.Cut(string(nb.Cells[p.Cell-1].Source), first)
+		skipped := 0
+		if found {
+			skipped = strings.Count(before, "\n")
+		}
+		if n == 0 {
+			above = skipped
+		}
+		s.cells = append(s.cells, start{above + strings.Count(a.Text[:p.Offset], "\n") + 1, p.Cell, skipped + 1})
+	}
+	s.Text = strings.Repeat("\n", above) + s.Text
+	s.Report = s.Question.Check(s.Text, s.Macros)
+	return s
 }
