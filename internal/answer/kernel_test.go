@@ -90,7 +90,12 @@ func TestWhatTheKernelKeepsIsMarked(t *testing.T) {
 			p.before(epsilon, "%rm init_spoil")
 			p.begin(epsilon, "if n != 0 { return 0 }")
 		}},
-		"a mistake below its %%":           {flag: "marked apart", change: func(p *paper) { p.set(epsilon, p.get(epsilon)+"\n%%\nunused := 1") }},
+		"a mistake below its %%": {flag: "marked apart", change: func(p *paper) { p.set(epsilon, p.get(epsilon)+"\n%%\nunused := 1") }},
+		"odd imports": {change: func(p *paper) {
+			for _, path := range []string{"a//b", "x/", "-toolexec=x", "./...", "all", "C", "a.go", "internal/abi", "golang.org/x/tools/go/ssa/interp/testdata", "github.com/yuin/goldmark-meta"} {
+				p.before(epsilon, fmt.Sprintf("import odd %q\nvar _ = odd.X", path))
+			}
+		}},
 		"no such package":                  {lost: ids(epsilon), says: "may not use", flag: "may not", change: func(p *paper) { p.before(epsilon, `import "no/such"`); p.begin(epsilon, "such.Thing()") }},
 		"a package of Go's that is barred": {lost: ids(epsilon), says: `"encoding/json"`, flag: "may not", change: func(p *paper) { p.begin(epsilon, "json.Valid(nil)") }},
 	})

@@ -69,8 +69,8 @@ func (t *toolchain) prepare(ctx context.Context, paths, strangers []string) (got
 	if err := build(slices.Concat(paths, harnessImports), nil); err != nil {
 		return nil, err
 	}
-	err := build(strangers, []string{"GOPROXY=off"}, "-e")
-	return t.exports, err
+	_ = build(strangers, []string{"GOPROXY=off"}, "-e") // an answer may use none of them, so none can cost it marks
+	return t.exports, ctx.Err()
 }
 
 // standard lists Go's own library.
