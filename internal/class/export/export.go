@@ -110,7 +110,7 @@ func Fill(data []byte, rows []gradebook.Row, o Options) ([]byte, *Report, error)
 	}
 	f.report = Report{
 		Product: s.product, Column: s.header.text(f.column), MatchedBy: s.header.text(f.by),
-		Separator: s.separator, OutOf: f.OutOf, Groups: f.matching.groups,
+		Separator: s.separator, OutOf: f.OutOf, Groups: f.groups,
 	}
 	f.mixed = mixedExercises(f.work)
 	for _, r := range s.students {

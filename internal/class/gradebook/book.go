@@ -3,7 +3,9 @@
 //	gradebook.json   the format's version and the seed of the checks
 //	checked/         what crib mark found, one file for each student and chapter
 //	marked/          what the instructor decided, likewise; crib mark changes none of them
-//	marks.csv        made from those two
+//	files/           the notebooks, pictures and PDFs that were handed in, named for their contents
+//	marks.csv        made from those
+//	questions.csv    likewise, one row for each student and question
 //	feedback/        likewise, one page for each student
 //
 // Every file is replaced whole, so a kill loses at most the change in hand.
@@ -60,7 +62,7 @@ func Create(dir string, c *course.Course) (*Book, error) {
 	err := b.locked(func() error {
 		i, err := readIndex(dir)
 		if errors.Is(err, fs.ErrNotExist) {
-			for _, name := range []string{TableFile, FeedbackDir, checkedDir, markedDir} {
+			for _, name := range []string{TableFile, FeedbackDir, checkedDir, markedDir, keptDir, QuestionsFile} {
 				if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
 					return fmt.Errorf("%s already holds %s, and is not a marking folder: choose another", dir, name)
 				}

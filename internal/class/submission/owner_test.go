@@ -94,7 +94,7 @@ func TestTheInstructorSaysWhoseItIs(t *testing.T) {
 		"in 2 places":                            {"x.ipynb": "9"},
 		"no file or folder":                      {"y.ipynb": "9"},
 	} {
-		if got := whose(dir, submission.Options{Known: known, Told: told}); got != want && !(strings.HasPrefix(got, dir) && strings.Contains(got, want)) {
+		if got := whose(dir, submission.Options{Known: known, Told: told}); got != want && (!strings.HasPrefix(got, dir) || !strings.Contains(got, want)) {
 			t.Errorf("%v: got %s, want %s", told, got, want)
 		}
 	}
