@@ -106,7 +106,8 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 		chosen = append(chosen, &attempt{cause: cause})
 	}
 	for _, a := range chosen {
-		if a.others = others; a.late {
+		a.others = slices.DeleteFunc(slices.Clone(others), func(f *submission.File) bool { return f == a.source })
+		if a.late {
 			a.flag(gradebook.Late, "late")
 		}
 		if s.Stray {

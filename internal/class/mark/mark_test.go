@@ -22,6 +22,7 @@ import (
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 var theGrader = sync.OnceValue(func() *answer.Grader {
@@ -107,6 +108,7 @@ func oneWrong() *paper {
 }
 
 func TestDamagedFiles(t *testing.T) {
+	need.Time(t)
 	d, right := newDesk(t), answered("1").data()
 	ch, start := answered("1").chapter, answered("0")
 	stripped := answered("1")
@@ -218,6 +220,7 @@ func TestMarkingAgain(t *testing.T) {
 }
 
 func TestSampleClass(t *testing.T) {
+	need.Time(t)
 	d, dir := newDesk(t), t.TempDir()
 	ch := answered("1").chapter
 	must(0, sample.Write(dir, ch, 12))

@@ -36,6 +36,7 @@ func newRelease() *paper {
 }
 
 func TestAFreshCopyNeverBeatsTheWork(t *testing.T) {
+	need.Time(t)
 	begun, stripped, work := newRelease(), newRelease(), oneWrong().data()
 	begun.set(partB, "Only this.")
 	stripped.strip()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 var scratch = []string{
@@ -67,6 +68,7 @@ var harmless = []func(p *paper, rng *rand.Rand){
 }
 
 func TestChangesThatLeaveTheAnswersAloneChangeNoMark(t *testing.T) {
+	need.Time(t)
 	const variants = 4
 	d := newDesk(t)
 	var chapters []string
