@@ -2,14 +2,12 @@ package show
 
 import (
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
+
+	"github.com/cribbook/crib/pkg/check/decls"
 )
 
 // Source displays declarations from the course's packages, with their comments.
@@ -44,45 +42,9 @@ func declaration(qualified string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), entry.Name(), text, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			return "", err
-		}
-		for _, decl := range file.Decls {
-			if names, doc := declared(decl); slices.Contains(names, name) {
-				start := decl.Pos()
-				if doc != nil {
-					start = doc.Pos()
-				}
-				return string(text[start-file.FileStart : decl.End()-file.FileStart]), nil
-			}
+		if d := decls.Split(string(text)).Scope()[name]; d != nil {
+			return d.Whole, nil
 		}
 	}
 	return "", fmt.Errorf("show: package %s declares no %s", pkg, name)
-}
-
-// declared returns the names that decl declares, a method as Type.Method, and its comment.
-func declared(decl ast.Decl) (names []string, doc *ast.CommentGroup) {
-	switch d := decl.(type) {
-	case *ast.FuncDecl:
-		if d.Recv != nil {
-			for node := range ast.Preorder(d.Recv.List[0].Type) {
-				if receiver, ok := node.(*ast.Ident); ok {
-					return []string{receiver.Name + "." + d.Name.Name}, d.Doc
-				}
-			}
-		}
-		return []string{d.Name.Name}, d.Doc
-	case *ast.GenDecl:
-		for _, spec := range d.Specs {
-			switch s := spec.(type) {
-			case *ast.TypeSpec:
-				names = append(names, s.Name.Name)
-			case *ast.ValueSpec:
-				names = append(names, Map(s.Names, (*ast.Ident).String)...)
-			}
-		}
-		return names, d.Doc
-	}
-	return nil, nil
 }

@@ -1,6 +1,7 @@
 package book
 
 import (
+	"go/token"
 	"io/fs"
 	"regexp"
 	"slices"
@@ -8,9 +9,8 @@ import (
 
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/pkg/check/decls"
 )
-
-var function = regexp.MustCompile(`(?m)^func (\w+)`)
 
 // borrowOutputs gives an exercise sheet what a student sees by running its
 // ready-made cells, such as a faulty derivation, since a reader cannot run them.
@@ -32,8 +32,10 @@ func borrowOutputs(files fs.FS, chapter string, sheet *notebook.Notebook) error 
 		switch {
 		case c.Type != notebook.Code, role != nil && role.Grade:
 		case role != nil && role.Solution:
-			for _, m := range function.FindAllStringSubmatch(source, -1) {
-				answers = append(answers, m[1])
+			for name, d := range decls.Split(source).Scope() {
+				if d.Kind == token.FUNC {
+					answers = append(answers, name)
+				}
 			}
 		case len(answers) > 0 && regexp.MustCompile(`\b(`+strings.Join(answers, "|")+`)\b`).MatchString(source):
 			return nil

@@ -31,6 +31,7 @@ type Decl struct {
 	Kind   token.Token // FUNC, TYPE, VAR or CONST
 	Names  []string    // what it declares; a method is "Type.Method"
 	Text   string      // from its keyword to its end
+	Whole  string      // as written, with its comment and the rest of its group
 	Line   int         // where Text starts, counting from 1
 	Broken bool        // it has a syntax error, so Names is a guess and Uses is empty
 	Tuple  bool        // its variables take their values from one expression
@@ -88,13 +89,14 @@ func (s *Source) add(src string, line int) bool {
 	if _, err := parser.ParseFile(fset, "", src, parser.PackageClauseOnly); err != nil {
 		src = "package main;" + src
 	}
-	file, err := parser.ParseFile(fset, "", src, 0)
+	file, err := parser.ParseFile(fset, "", src, parser.ParseComments)
 	if err != nil {
 		return false
 	}
+	var whole string
 	add := func(kind token.Token, node ast.Node, keyword string, names []string, specs ...ast.Spec) {
 		from, to := fset.PositionFor(node.Pos(), false), fset.PositionFor(node.End(), false)
-		d := &Decl{Kind: kind, Names: names, Text: keyword + src[from.Offset:to.Offset], Line: line + from.Line - 1}
+		d := &Decl{Kind: kind, Names: names, Text: keyword + src[from.Offset:to.Offset], Whole: whole, Line: line + from.Line - 1}
 		for _, spec := range specs {
 			if spec, ok := spec.(*ast.ValueSpec); ok {
 				d.Tuple = len(spec.Names) > 1 && len(spec.Values) == 1
@@ -107,6 +109,7 @@ func (s *Source) add(src string, line int) bool {
 		s.Decls = append(s.Decls, d)
 	}
 	for _, decl := range file.Decls {
+		whole = src[start(decl)-file.FileStart : decl.End()-file.FileStart]
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			add(token.FUNC, decl, "", []string{funcName(decl)})
@@ -125,6 +128,17 @@ func (s *Source) add(src string, line int) bool {
 		}
 	}
 	return true
+}
+
+// start returns where a declaration begins, with its comment.
+func start(decl ast.Decl) token.Pos {
+	if f, ok := decl.(*ast.FuncDecl); ok && f.Doc != nil {
+		return f.Doc.Pos()
+	}
+	if g, ok := decl.(*ast.GenDecl); ok && g.Doc != nil {
+		return g.Doc.Pos()
+	}
+	return decl.Pos()
 }
 
 func (s *Source) addBroken(src string, line int) {
