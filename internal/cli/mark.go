@@ -121,7 +121,7 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 	if err != nil {
 		return err
 	}
-	printSummary(out, summary)
+	printSummary(out, summary, len(class.Ignored)+len(class.Unclaimed))
 	fmt.Fprintf(out, "\nThe marks are in %s, and the feedback in %s.\n",
 		filepath.Join(flags.out, gradebook.TableFile), filepath.Join(flags.out, gradebook.FeedbackDir))
 	if outcome.EditedTable != "" {

@@ -78,8 +78,15 @@ func unclaimedError(files []submission.Unclaimed) error {
 }
 
 // printSummary says who needs a look, how each exercise went, and which mistakes were commonest.
-func printSummary(w io.Writer, s *mark.Summary) {
-	printLooks(w, s.Looks, s.Rows)
+func printSummary(w io.Writer, s *mark.Summary, unowned int) {
+	switch {
+	case len(s.Looks) > 0:
+		printLooks(w, s.Looks, s.Rows)
+	case unowned > 0:
+		fmt.Fprintln(w, "\nNo row is flagged, but look at the files that belong to no student. Give one to a student with --student FILE=ID.")
+	default:
+		fmt.Fprintln(w, "\nNobody needs a look.")
+	}
 	for _, ch := range s.Chapters {
 		printTallies(w, ch)
 		printMistakes(w, ch.Mistakes)
@@ -87,18 +94,17 @@ func printSummary(w io.Writer, s *mark.Summary) {
 }
 
 func printLooks(w io.Writer, looks []gradebook.Row, rows int) {
-	if len(looks) == 0 {
-		fmt.Fprintln(w, "\nNobody needs a look.")
-		return
-	}
 	fmt.Fprintf(w, "\nNeed a look: %d of %d\n", len(looks), rows)
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, r := range looks[:min(len(looks), looksShown)] {
-		what := strings.Join(r.Notes(), "; ")
+		who, notes := terminal.Short(strings.TrimSpace(r.Student+" "+r.Name), 40), r.Notes()
 		if r.Status == gradebook.Unreadable {
-			what = strings.TrimSpace(r.Chapter + " UNREADABLE: " + what)
+			notes[0] = strings.TrimSpace(r.Chapter + " UNREADABLE: " + notes[0])
 		}
-		fmt.Fprintf(table, "  %s\t%s\n", terminal.Short(strings.TrimSpace(r.Student+" "+r.Name), 40), terminal.Short(what, 160))
+		for _, note := range notes {
+			fmt.Fprintf(table, "  %s\t%s\n", who, terminal.Short(note, 160))
+			who = ""
+		}
 	}
 	table.Flush()
 	if len(looks) > looksShown {

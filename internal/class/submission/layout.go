@@ -138,19 +138,28 @@ func unwrap(entries []entry, known register) (top []string, nbgrader bool) {
 	}
 }
 
-// isOneStudent reports whether the notebooks in a folder are named for
-// chapters, and so not for students.
+// anyonesName matches what is no student's name.
+var anyonesName = regexp.MustCompile(`(?i)^(work|answers?|solutions?|submission|notebook|untitled)\d*$`)
+
+// isOneStudent reports whether the notebooks in a folder are named for chapters,
+// or its only notebook for a piece of work, and so not for students.
 func isOneStudent(entries []entry, folder []string, known register) bool {
-	found := false
+	var chapters, works int
 	for _, e := range entries {
-		if rest := under(folder, e.path); len(rest) > 0 && isNotebook(e.name()) {
-			if !known.isChapter(stem(e.name())) || len(rest) > 1 && !slices.Contains(workspaceFolders, rest[0]) {
-				return false
-			}
-			found = true
+		rest, title := under(folder, e.path), stem(e.name())
+		switch {
+		case len(rest) == 0 || !isNotebook(e.name()):
+		case len(rest) > 1 && !slices.Contains(workspaceFolders, rest[0]):
+			return false
+		case known.isChapter(title):
+			chapters++
+		case workName.MatchString(title) || anyonesName.MatchString(title):
+			works++
+		default:
+			return false
 		}
 	}
-	return found
+	return chapters > 0 && works == 0 || chapters == 0 && works == 1
 }
 
 // under returns the part of a path below folder, or nil if it is not there.

@@ -57,6 +57,8 @@ func TestWhoseAFileIs(t *testing.T) {
 		{download + "ps_1_1001_ada.ipynb", "1001/ada 1002/bo ps_1_1001_ada!", nil},
 		{download + "blatt_1_1001_ada.ipynb", "1001/ada 1002/bo blatt_1_1001_ada!", nil},
 		{download + "cy_1002_2026_x.ipynb", "1001/ada 1002/bo cy_1002_2026_x!", nil},
+		{"ada/work.ipynb ada/answers.pdf ada/img/b.png", "ada", nil},
+		{"inbox/ada.ipynb inbox/bo.pdf", "ada bo", nil},
 		{"ada.ipynb ada.new.ipynb ada.png", "ada", nil},
 
 		{"ps_1_1001_ada.ipynb", "?ps_1_1001_ada.ipynb", canvas},
@@ -74,7 +76,7 @@ func TestWhoseAFileIs(t *testing.T) {
 		{"Team_1_assignsubmission_file/x.ipynb", "?Team_1_assignsubmission_file/x.ipynb", moodle},
 		{"Participant_1_assignsubmission_file/x.ipynb", "1/Participant", moodle},
 		{"homework.ipynb", "?homework.ipynb", folders},
-		{"ada/ps1.ipynb", "ada", folders},
+		{"ada/x.ipynb", "ada", folders},
 		{chapter + "-Copy1.ipynb", "?" + chapter + "-Copy1.ipynb", files},
 		{"bo.ipynb", "bo", files},
 	} {
