@@ -11,6 +11,9 @@ var (
 	mention = regexp.MustCompile(`\\[A-Za-z]+|\\.|\{[^{}\\]+\}`)
 )
 
+// The longest cell that is searched for definitions, and the most formulas that one text is given.
+const maxSearched, maxNeeded = 1 << 20, 200
+
 // Macros are the formulas of a notebook that define something: a command, an
 // environment, a colour or an equation's label. JupyterLab keeps such
 // definitions from one cell to the next.
@@ -29,7 +32,7 @@ func (m *Macros) Add(cell int, text string) {
 	if m.byName == nil {
 		m.byName = map[string][]int{}
 	}
-	if !definition.MatchString(text) {
+	if text = inlinePicture.ReplaceAllString(text, ""); len(text) > maxSearched || !definition.MatchString(text) {
 		return
 	}
 	for _, f := range Formulas(text) {
@@ -60,6 +63,9 @@ func (m *Macros) For(cell int, text string) []string {
 			}
 			named[name] = true
 			for _, i := range m.byName[name] {
+				if len(needed) == maxNeeded {
+					break
+				}
 				if f := m.formulas[i]; !taken[i] && f.cell != cell {
 					taken[i], needed, texts = true, append(needed, i), append(texts, f.tex)
 				}

@@ -20,6 +20,7 @@ type landmark struct {
 
 // earlierSheets holds the cells of the sheets that earlier releases handed out,
 // so that their words are not taken for a student's: chapter → sheets → cells.
+// A release that rewords a sheet adds the one before it, with its answer cells empty.
 //
 //go:embed earlier.json
 var earlierSheets []byte

@@ -75,6 +75,9 @@ func (p Part) AsCell() notebook.Cell {
 	return c
 }
 
+// straysWithMacros bounds how often a notebook's macros are repeated in its Work.
+const straysWithMacros = 100
+
 // Find returns the writing in a notebook of the chapter ch. If one of the other
 // chapters has been pasted into the notebook, its cells are passed over.
 func Find(ch *course.Chapter, nb *notebook.Notebook, others ...*course.Chapter) *Work {
@@ -87,7 +90,7 @@ func Find(ch *course.Chapter, nb *notebook.Notebook, others ...*course.Chapter) 
 	}
 	work := &Work{Strays: s.strays, Front: s.front}
 	for _, parts := range [][]Part{work.Strays, work.Front} {
-		for i, p := range parts {
+		for i, p := range parts[:min(len(parts), straysWithMacros)] {
 			parts[i].Macros = macros.For(p.Cell, p.Text)
 		}
 	}

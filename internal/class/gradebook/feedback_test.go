@@ -1,6 +1,7 @@
 package gradebook_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cribbook/crib/internal/class/gradebook"
+	"github.com/cribbook/crib/internal/course"
 )
 
 func pageOf(b *gradebook.Book, student string) string {
@@ -93,5 +95,18 @@ func TestFeedbackIsOfASizeToSend(t *testing.T) {
 	must(0, b.Put(e))
 	if plain, pictured := len(pageOf(b, "ada")), len(pageOf(b, "bo")); plain > 1<<20 || pictured < 3<<20 || pictured > 5<<20 {
 		t.Errorf("the pages have %d and %d bytes", plain, pictured)
+	}
+}
+
+// BenchmarkRefresh is the cost, after each save in crib review, of finding that 300 pages are up to date.
+func BenchmarkRefresh(b *testing.B) {
+	book := must(gradebook.Create(b.TempDir(), must(course.Load(os.DirFS("../../..")))))
+	for i := range 300 {
+		answers := map[string]gradebook.Answer{"01-q1b": {Text: strings.Repeat("So $x^2$ is small. ", 1000)}}
+		must(0, book.Put(&gradebook.Entry{Key: gradebook.Key{Student: fmt.Sprint(i), Chapter: chapter}, Answers: answers}))
+	}
+	must(book.Publish())
+	for b.Loop() {
+		must(book.Refresh())
 	}
 }

@@ -19,6 +19,7 @@ cp node_modules/mhchemparser/LICENSE.txt "$out/LICENSE-mhchemparser"
 cp node_modules/mathjax-full/es5/output/chtml/fonts/woff-v2/*.woff "$out/fonts"
 
 # MathJax's own rules for its fonts, one to a line.
+# shellcheck disable=SC2016 # the ${} are JavaScript's
 node -e '
 	const { TeXFont } = require("mathjax-full/js/output/chtml/fonts/tex.js");
 	for (const face of Object.values(TeXFont.defaultFonts))
