@@ -21,6 +21,7 @@ import (
 type answer struct {
 	Digest string        `json:"digest"`
 	HTML   template.HTML `json:"html"`
+	handedIn
 	// What the checks made of a code answer, as values and in words.
 	Result   *check.Result `json:"result,omitempty"`
 	Message  string        `json:"message,omitempty"`
@@ -55,11 +56,11 @@ func (s *Server) answer(r *http.Request) (any, error) {
 	}
 	id := r.FormValue("id")
 	given := e.Answers[id]
-	a := answer{Digest: given.Digest()}
+	a := answer{Digest: given.Digest(), handedIn: handedIn{e.Files, e.Notebook}}
 	i := slices.IndexFunc(e.Code, func(r check.Result) bool { return r.ID == id })
 	if i < 0 {
-		a.HTML = markup.Student(given.Text, given.Attachments)
-		return a, nil
+		a.HTML, err = s.book.AnswerHTML(e, id)
+		return a, err
 	}
 	a.HTML, a.Result, a.Message = listing(given.Text), &e.Code[i], e.Code[i].Message
 	for _, c := range a.Result.Criteria {

@@ -31,8 +31,8 @@ import (
 //go:embed page
 var pageFiles embed.FS
 
-// MathJax needs style attributes.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; " +
+// MathJax needs style attributes, and PDF.js decodes scans with WebAssembly.
+const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; style-src-attr 'unsafe-inline'; " +
 	"font-src 'self'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // A Server serves one marking folder.
@@ -100,12 +100,17 @@ func (s *Server) publish() error {
 }
 
 func (s *Server) handler() http.Handler {
-	page, _ := fs.Sub(pageFiles, "page") // the name is valid
+	page, _ := fs.Sub(pageFiles, "page")     // the name is valid
+	libraries, _ := fs.Sub(assets, "assets") // likewise
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.Handle("GET /assets/", http.StripPrefix("/assets", http.FileServerFS(markup.Assets)))
+	mux.Handle("GET /pdfjs/", http.FileServerFS(libraries))
 	mux.Handle("GET /api/class", s.api(s.class))
 	mux.Handle("GET /api/answer", s.api(s.answer))
+	mux.Handle("GET /api/files", s.api(s.files))
+	mux.Handle("GET /api/file", s.api(s.file))
+	mux.Handle("GET /api/notebook", s.api(s.notebook))
 	mux.Handle("GET /api/news", s.api(s.news))
 	mux.Handle("POST /api/preview", s.api(preview))
 	mux.Handle("POST /api/marks", s.api(s.save))
@@ -126,7 +131,7 @@ func (s *Server) handler() http.Handler {
 // A badRequest is the caller's fault.
 type badRequest struct{ error }
 
-// api serves f's result as JSON, to a caller that has the token.
+// api serves f's result, as JSON unless it is a download, to a caller that has the token.
 func (s *Server) api(f func(*http.Request) (any, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.address.Token)) != 1 {
@@ -139,6 +144,9 @@ func (s *Server) api(f func(*http.Request) (any, error)) http.Handler {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		} else if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
+		} else if data, raw := result.(download); raw {
+			w.Header().Set("Content-Type", "application/octet-stream")
+			_, _ = w.Write(data) // the caller may have gone
 		} else {
 			w.Header().Set("Content-Type", "application/json")
 			_ = json.NewEncoder(w).Encode(result) // the caller may have gone

@@ -36,6 +36,9 @@ func TestOnlyThePageMayCall(t *testing.T) {
 		{path: "api/answer?student=student-001&chapter=../x", token: token, status: 400},
 		{path: "api/marks", body: strings.Replace(change, "001", "002", 1), token: token, status: 200, words: "no work"},
 		{path: "api/preview", body: `{"text": "*a*"}`, status: 403},
+		{path: "api/file?student=student-001&chapter=" + chapter, status: 403},
+		{path: "api/notebook?student=student-001&chapter=" + chapter, status: 403},
+		{path: "api/file?student=student-001&id=../gradebook.json&chapter=" + chapter, token: token, status: 400},
 		{path: "marks.csv", token: token, status: 404},
 		{path: "api/class", token: token, status: 200, words: "student-001"},
 	} {

@@ -29,7 +29,8 @@ func (p tab) holdDown(r rune) {
 
 // mouse clicks some times in one place, as the system reports a double or triple click.
 func (p tab) mouse(selector string, times int64) {
-	at := browser.Eval[[2]float64](p.Page, `{ const r = document.querySelector(%s).getBoundingClientRect(); [r.x + r.width/2, r.y + r.height/2] }`, selector)
+	at := browser.Eval[[2]float64](p.Page, `{ const e = document.querySelector(%s); e.scrollIntoView({block: "nearest"});
+		const r = e.getBoundingClientRect(); [r.x + r.width/2, r.y + r.height/2] }`, selector)
 	for i := range times {
 		p.Do(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(int(i+1))))
 	}

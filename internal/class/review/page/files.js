@@ -5,10 +5,13 @@ import { make, rich } from "./dom.js";
 import { showPDF } from "./pdf.js";
 
 /**
- * @typedef {{name: string, id?: string, mime?: string, size?: number, problem?: string, linked?: boolean}} File
+ * @typedef {{name: string, id?: string, mime?: string, size?: number, problem?: string, linked?: boolean, earlier?: boolean}} File
  * @typedef {{files?: File[], notebook?: File}} HandedIn
  */
 
+const pdf = "application/pdf";
+/** @type {(type: string) => boolean} */
+const isPicture = (type) => type.startsWith("image/");
 const longestText = 200_000; // bytes shown of a text file
 
 /** @type {WeakMap<Element, AbortController>} */
@@ -43,11 +46,11 @@ export function filesOf(element, student, { files = [], notebook }, { unfold, na
   const list = files.map((file, i) => {
     const name = nameless ? `File ${i + 1}${/\.\w{1,5}$/.exec(file.name)?.[0] ?? ""}` : file.name;
     if (!file.id) return make("p", { className: "note" }, `⚑ ${name} was not kept` + (nameless ? "." : `: ${file.problem}`));
-    const details = fold(file, name, name, async (body) => {
+    const details = fold(file, name + (file.earlier ? ", from an earlier submission" : ""), name, async (body) => {
       if (!file.mime) throw new Error("it is not a picture, a PDF or text. Download it to look.");
       await show(file.mime, await read(file), body, work.signal);
     });
-    details.open = unfold && !file.linked && file.mime !== "text/plain";
+    details.open = unfold && !file.linked && (!file.mime || file.mime === pdf || isPicture(file.mime));
     return details;
   });
   if (!notebook?.id) return list;
@@ -65,8 +68,8 @@ export function filesOf(element, student, { files = [], notebook }, { unfold, na
  * @param {AbortSignal} gone
  */
 async function show(type, blob, body, gone) {
-  if (type === "application/pdf") return showPDF(blob, body, gone);
-  if (type === "text/plain") {
+  if (type === pdf) return showPDF(blob, body, gone);
+  if (!isPicture(type)) {
     const rest = blob.size > longestText ? "\n[cut short: download the file for the rest]" : "";
     return body.append(make("pre", {}, (await blob.slice(0, longestText).text()) + rest));
   }
