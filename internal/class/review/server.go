@@ -18,6 +18,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -80,12 +81,15 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 }
 
+// setAside is what the name of a table gains when an edited copy is kept.
+var setAside = regexp.MustCompile(`\.edited-\w+`)
+
 func (s *Server) publish() error {
 	keptAs, err := s.book.Refresh()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if keptAs != "" {
-		notice := fmt.Sprintf("%s had been edited. Your version is now %s, and its changes are not in the marks.", gradebook.TableFile, keptAs)
+		notice := fmt.Sprintf("%s had been edited. Your version is now %s, and its changes are not in the marks.", setAside.ReplaceAllString(keptAs, ""), keptAs)
 		s.notices = append(s.notices, notice)
 		fmt.Fprintln(s.log, notice)
 	}
