@@ -31,24 +31,33 @@ func (s *Server) files(r *http.Request) (any, error) {
 	return handedIn{e.Files, e.Notebook}, nil
 }
 
-func (s *Server) file(r *http.Request) (any, error) {
+// kept returns the file that the request names, which must be one of its student's.
+func (s *Server) kept(r *http.Request) (*gradebook.Entry, gradebook.File, error) {
 	e, err := s.entry(r)
 	if err != nil {
-		return nil, err
+		return nil, gradebook.File{}, err
 	}
 	for _, f := range append(e.Files, e.Notebook) {
 		if f.ID != "" && f.ID == r.FormValue("id") {
-			data, err := s.book.ReadFile(f)
-			return download(data), err
+			return e, f, nil
 		}
 	}
-	return nil, badRequest{errors.New("that student handed in no such file")}
+	return nil, gradebook.File{}, badRequest{errors.New("that student handed in no such file")}
 }
 
-func (s *Server) notebook(r *http.Request) (any, error) {
-	e, err := s.entry(r)
+func (s *Server) file(r *http.Request) (any, error) {
+	_, f, err := s.kept(r)
 	if err != nil {
 		return nil, err
 	}
-	return s.book.NotebookHTML(e)
+	data, err := s.book.ReadFile(f)
+	return download(data), err
+}
+
+func (s *Server) notebook(r *http.Request) (any, error) {
+	e, f, err := s.kept(r)
+	if err != nil {
+		return nil, err
+	}
+	return s.book.FileHTML(e, f)
 }

@@ -43,6 +43,7 @@ func TestOtherFilesAreShownInert(t *testing.T) {
 		keep("page.html", "<script>window.ran = 1</script>"),
 		keep("cut short.pdf", "%PDF-1.4\n1 0 obj"),
 		keep("essay.docx", "PK\x03\x04\x00"),
+		keep("more.ipynb", `{"nbformat": 4, "metadata": {}, "cells": [{"cell_type": "markdown", "metadata": {}, "source": "*Continued*"}]}`),
 		{Name: "film.mov", Problem: "it is too large"},
 	}
 	onlyPDF := &gradebook.Entry{Key: gradebook.Key{Student: "paper"}, Unreadable: "no notebook"}
@@ -69,6 +70,8 @@ func TestOtherFilesAreShownInert(t *testing.T) {
 	p.shows("#files .note", "film.mov was not kept: it is too large")
 	p.mouse("#files details:nth-child(3) summary", 1)
 	p.shows("#files pre", "<script>")
+	p.mouse("#files details:nth-child(6) summary", 1)
+	p.shows("#files em", "Continued")
 	p.press("w")
 	p.shows("#files .whole", "Rough work")
 	p.shows("#files .whole .math.done", "")

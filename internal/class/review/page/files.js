@@ -31,6 +31,8 @@ export function filesOf(element, student, { files = [], notebook }, { unfold, na
   const whose = String(new URLSearchParams({ student: student.id, chapter: student.chapter }));
   /** @type {(file: File) => Promise<Blob>} */
   const read = (file) => request(`file?${whose}&id=${file.id}`);
+  /** @type {(file: File, body: HTMLElement) => Promise<void>} */
+  const showNotebook = async (file, body) => body.append(rich("div", await call(`notebook?${whose}&id=${file.id}`)));
 
   /** @type {(file: File, title: string, name: string, fill: (body: HTMLElement) => Promise<void>) => HTMLDetailsElement} */
   const fold = (file, title, name, fill) => {
@@ -48,15 +50,14 @@ export function filesOf(element, student, { files = [], notebook }, { unfold, na
     if (!file.id) return make("p", { className: "note" }, `⚑ ${name} was not kept` + (nameless ? "." : `: ${file.problem}`));
     const details = fold(file, name + (file.earlier ? ", from an earlier submission" : ""), name, async (body) => {
       if (!file.mime) throw new Error("it is not a picture, a PDF or text. Download it to look.");
-      await show(file.mime, await read(file), body, work.signal);
+      if (file.mime === "application/x-ipynb+json") await showNotebook(file, body);
+      else await show(file.mime, await read(file), body, work.signal);
     });
     details.open = unfold && !file.linked && (!file.mime || file.mime === pdf || isPicture(file.mime));
     return details;
   });
   if (!notebook?.id) return list;
-  const whole = fold(notebook, "The whole notebook (w)", nameless ? "notebook.ipynb" : notebook.name, async (body) => {
-    body.append(rich("div", await call("notebook?" + whose)));
-  });
+  const whole = fold(notebook, "The whole notebook (w)", nameless ? "notebook.ipynb" : notebook.name, (body) => showNotebook(notebook, body));
   whole.className = "whole";
   return [...list, whole];
 }
