@@ -1,0 +1,186 @@
+package hmc
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// A chain is one of Sample's chains. Its state is held in the metric's variables.
+type chain struct {
+	Options
+	ctx    context.Context
+	rng    *rand.Rand
+	bounds Constraint
+
+	model    Density // the user's, watched
+	logp     Density // the same, without constraints
+	whitened Density // the same, in the metric's variables
+	metric   Metric
+	at       Point
+
+	stepSize float64
+	accept   float64 // the acceptance that the step size is tuned for
+	logMass  float64 // roughly, the log probability of the region that the chain is in
+
+	draws     [][]float64
+	stats     []Stats
+	asked     []float64 // the argument of the call of the model that is under way
+	gradients int
+	nans      int
+	done      atomic.Int64 // transitions made
+}
+
+func newChain(ctx context.Context, rng *rand.Rand, logp Density, bounds Constraint, o Options) *chain {
+	c := &chain{Options: o, ctx: ctx, rng: rng, bounds: bounds, accept: o.acceptance()}
+	c.model = func(x, grad []float64) float64 {
+		if ctx.Err() != nil {
+			panic(stopped{})
+		}
+		c.gradients++
+		c.asked = x
+		value := logp(x, grad)
+		c.asked = nil
+		if math.IsNaN(value) || math.IsInf(value, 1) {
+			c.nans++
+		}
+		return value
+	}
+	c.logp = bounds.Free(c.model)
+	return c
+}
+
+// stopped is the panic that takes an interrupted chain out of its trajectory.
+type stopped struct{}
+
+// guard runs a stage of the chain's work, and turns a panic in the model into an error.
+func (c *chain) guard(stage func(*chain) error) (err error) {
+	defer func() {
+		switch value := recover(); {
+		case value == nil:
+		case value == stopped{}:
+			err = fmt.Errorf("hmc: interrupted: %w", context.Cause(c.ctx))
+		case c.asked != nil:
+			err = newPanicError(value, c.asked)
+		default:
+			panic(value)
+		}
+	}()
+	return stage(c)
+}
+
+// move makes one transition.
+func (c *chain) move(eps float64, depth int) (stats Stats) {
+	if c.Method == MALA {
+		c.at, stats = HMC{c.whitened, eps, 1}.Move(c.rng, c.at)
+	} else {
+		c.at, stats = NUTS{c.whitened, eps, depth}.Move(c.rng, c.at)
+	}
+	c.done.Add(1)
+	return stats
+}
+
+// finishWarmUp tunes the step size for the final metric. It then checks the
+// gradient again, since a small term that is lost among huge ones at the start shows here.
+func (c *chain) finishWarmUp(n int) error {
+	points, _ := c.tune(n, c.MaxDepth)
+	xs := make([][]float64, n)
+	for k, p := range points {
+		xs[k] = c.bounds.Constrain(p.X)
+	}
+	spread := make([]float64, len(c.bounds))
+	for i := range spread {
+		spread[i] = stat.StdDev(column(xs, i), nil)
+	}
+	return c.checkGradient(xs[n-1], spread)
+}
+
+// sample makes the draws that are kept.
+func (c *chain) sample() error {
+	c.nans = 0
+	for range c.Draws {
+		c.stats = append(c.stats, c.move(c.stepSize, c.MaxDepth))
+		c.draws = append(c.draws, c.bounds.Constrain(c.metric.Position(c.at.X)))
+	}
+	return nil
+}
+
+func (c *chain) checkGradient(x, scale []float64) error {
+	if c.TrustGradient {
+		return nil
+	}
+	if wrong := compareGradient(c.model, c.bounds, x, scale); wrong != nil {
+		wrong.Name = c.Names[wrong.Coordinate]
+		return wrong
+	}
+	return nil
+}
+
+// begin puts the chain at its start, which it draws if x is nil.
+func (c *chain) begin(x []float64) (err error) {
+	if x == nil {
+		x, err = c.findStart()
+	} else if fault := c.fault(x); fault != "" {
+		err = fmt.Errorf("hmc: cannot start at %s: %s", brief(x), fault)
+	}
+	if err != nil {
+		return err
+	}
+	ones := slices.Repeat([]float64{1}, len(x))
+	c.setMetric(Metric{Origin: c.bounds.Unconstrain(x), Scale: ones})
+	return c.checkGradient(x, ones)
+}
+
+// findStart tries points whose free coordinates are uniform on (−2, 2), and
+// after those some that are nearer to zero or further from it.
+func (c *chain) findStart() ([]float64, error) {
+	var first []float64
+	for _, radius := range []float64{2, 0.2, 0.002, 20, 2000} {
+		for range 100 {
+			u := make([]float64, len(c.bounds))
+			for i := range u {
+				u[i] = radius * (2*c.rng.Float64() - 1)
+			}
+			x := c.bounds.Constrain(u)
+			if c.fault(x) == "" {
+				return x, nil
+			}
+			if first == nil {
+				first = x
+			}
+		}
+	}
+	return nil, fmt.Errorf("hmc: found nowhere to start: at %s, the first point tried, %s. "+
+		"Declare any bounds in Options.Constraints, or give Options.Starts", brief(first), c.fault(first))
+}
+
+// fault says why a chain cannot start at x, or returns "".
+func (c *chain) fault(x []float64) string {
+	if i := c.bounds.outside(x); i >= 0 {
+		return fmt.Sprintf("%s is %v, which is not strictly within its bounds", c.Names[i], x[i])
+	}
+	p := At(c.model, slices.Clone(x))
+	if !finite(p.LogP) {
+		return fmt.Sprintf("logp is %v", p.LogP)
+	}
+	for i, g := range p.Score {
+		if !finite(g) {
+			return fmt.Sprintf("the gradient for %s is %v", c.Names[i], g)
+		}
+	}
+	return ""
+}
+
+// column returns entry i of each row.
+func column(rows [][]float64, i int) []float64 {
+	values := make([]float64, len(rows))
+	for k, row := range rows {
+		values[k] = row[i]
+	}
+	return values
+}
