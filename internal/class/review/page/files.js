@@ -57,7 +57,10 @@ export function filesOf(element, student, { files = [], notebook }, { unfold, na
     return details;
   });
   if (!notebook?.id) return list;
-  const whole = fold(notebook, "The whole notebook (w)", nameless ? "notebook.ipynb" : notebook.name, (body) => showNotebook(notebook, body));
+  const whole = fold(notebook, "The whole notebook (w)", nameless ? "notebook.ipynb" : notebook.name, async (body) => {
+    await showNotebook(notebook, body);
+    whole.scrollIntoView();
+  });
   whole.className = "whole";
   return [...list, whole];
 }

@@ -103,19 +103,21 @@ addEventListener("keydown", (event) => {
   draw();
 });
 
-let lastClick = { target: null, timeStamp: -Infinity };
+let lastClick = { target: null, timeStamp: -Infinity, x: Infinity, y: Infinity };
 
 // The first click of a double click may bring up another student, or put another button under the pointer.
 addEventListener("click", (event) => {
   const target = event.target.closest("button");
-  const soon = event.detail > 1 ? 1500 : target === lastClick.target ? 300 : 0;
-  if (target && !(target.dataset.key in moves) && event.timeStamp - lastClick.timeStamp < soon) {
+  const second = event.detail > 1
+    ? Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < 40
+    : target === lastClick.target && event.timeStamp - lastClick.timeStamp < 300; // taps may not be counted
+  if (target && !(target.dataset.key in moves) && second) {
     event.stopPropagation();
     if (event.detail > 0) target.blur();
     desk.toast = "A double click counts once.";
     return draw();
   }
-  lastClick = { target, timeStamp: event.timeStamp };
+  lastClick = { target, timeStamp: event.timeStamp, x: event.x, y: event.y };
   deaf = false;
   // Some browsers leave the focus in a field when a button is clicked, and the typing would go on for another student.
   if (!event.target.closest("input, textarea, label") && store.typing()) document.activeElement.blur();
