@@ -14,6 +14,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/exec"
@@ -29,7 +30,7 @@ func main() {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
 		return // the kernel was killed, which needs no comment
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		log.Fatal("crib-relay: ", err)
 	}
 }
@@ -58,7 +59,9 @@ func run(args []string) error {
 
 	r := newRelay([]byte(outer.Key), filepath.Join(os.TempDir(), "request.json"))
 	kernel := exec.Command(args[0], slices.Concat([]string{"-kernel", innerFile}, args[3:])...)
-	kernel.Env, kernel.Stderr = append(os.Environ(), "CRIB_KERNEL_REQUEST="+r.requestFile), os.Stderr
+	kernel.Env = append(os.Environ(), "CRIB_KERNEL_REQUEST="+r.requestFile)
+	// Through a pipe of its own: if the kernel held the launcher's, the launcher would wait for it.
+	kernel.Stderr, kernel.WaitDelay = struct{ io.Writer }{os.Stderr}, 100*time.Millisecond
 	if err := kernel.Start(); err != nil {
 		return err
 	}
