@@ -28,12 +28,16 @@ type chain struct {
 	accept   float64 // the acceptance that the step size is tuned for
 	logMass  float64 // roughly, the log probability of the region that the chain is in
 
+	window []Point // the states of the latest window
+	effort float64 // its leapfrog steps for each transition
+
 	draws     [][]float64
+	energies  []float64 // after every transition, kept or not
 	stats     []Stats
 	asked     []float64 // the argument of the call of the model that is under way
 	gradients int
 	nans      int
-	done      atomic.Int64 // transitions made
+	done      atomic.Int64 // transitions of the warm-up, and then draws
 }
 
 func newChain(ctx context.Context, rng *rand.Rand, logp Density, bounds Constraint, o Options) *chain {
@@ -81,7 +85,6 @@ func (c *chain) move(eps float64, depth int) (stats Stats) {
 	} else {
 		c.at, stats = NUTS{c.whitened, eps, depth}.Move(c.rng, c.at)
 	}
-	c.done.Add(1)
 	return stats
 }
 
@@ -104,7 +107,13 @@ func (c *chain) finishWarmUp(n int) error {
 func (c *chain) sample() error {
 	c.nans = 0
 	for range c.Draws {
-		c.stats = append(c.stats, c.move(c.stepSize, c.MaxDepth))
+		var stats Stats
+		for k := range c.Thin {
+			stats = c.move(c.stepSize, c.MaxDepth).after(stats, k)
+			c.energies = append(c.energies, stats.Energy)
+		}
+		c.done.Add(1)
+		c.stats = append(c.stats, stats)
 		c.draws = append(c.draws, c.bounds.Constrain(c.metric.Position(c.at.X)))
 	}
 	return nil

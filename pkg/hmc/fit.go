@@ -4,11 +4,13 @@ package hmc
 type Fit struct {
 	Names   []string
 	Draws   [][][]float64 // Draws[chain][draw][i] is parameter i
-	Stats   [][]Stats     // Stats[chain][draw] describes the transition that made it
+	Stats   [][]Stats     // Stats[chain][draw] describes the transitions that led to it
 	Metrics []Metric      // each chain's, for the free coordinates
 
-	Gradients int // calls of logp, warm-up included
-	NaNs      int // calls of logp after the warm-up that gave NaN or +Inf
+	EBFMI     []float64 // each chain's
+	Thin      int       // transitions for each draw
+	Gradients int       // calls of logp, warm-up included
+	NaNs      int       // calls of logp after the warm-up that gave NaN or +Inf
 	// Rescued lists the chains that were stranded early in the warm-up, in a region
 	// with next to no probability, and went on from another chain's position.
 	Rescued []int

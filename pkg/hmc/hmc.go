@@ -62,6 +62,14 @@ type Stats struct {
 	Saturated    bool // NUTS reached its greatest depth before the trajectory turned
 }
 
+// after returns the statistics of s together with the n transitions before it.
+func (s Stats) after(before Stats, n int) Stats {
+	s.Accept = (s.Accept + float64(n)*before.Accept) / float64(n+1)
+	s.Steps, s.Depth = s.Steps+before.Steps, max(s.Depth, before.Depth)
+	s.Divergent, s.Saturated = s.Divergent || before.Divergent, s.Saturated || before.Saturated
+	return s
+}
+
 func mustStep(eps float64, count int) {
 	if !(eps > 0 && finite(eps)) || count < 1 {
 		panic(fmt.Sprintf("hmc: a trajectory needs a positive step size and length, not %v and %d", eps, count))

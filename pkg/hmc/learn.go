@@ -30,17 +30,20 @@ func Width(x, g []float64) float64 {
 // longWindow is enough points to trust their own spread.
 const longWindow = 100
 
-// boundedWidth is Width, held near the spread of x where the gradient says
-// little, as it does on a flat density between walls. It is otherwise if x is constant.
+// boundedWidth is Width, drawn towards the spread of x once that is well
+// measured. The two differ on a target that is far from Gaussian, such as a funnel,
+// or a flat density between walls. The result is otherwise if x is constant.
 func boundedWidth(x, g []float64, otherwise float64) float64 {
-	most := 1e4
-	if len(x) >= longWindow {
-		most = 3
+	w, spread := Width(x, g), stat.StdDev(x, nil)
+	switch {
+	case !finite(w):
+		w = spread
+	case len(x) >= longWindow:
+		w = min(math.Sqrt(w*spread), 2*w, 3*spread)
+	default:
+		w = min(w, 1e4*spread)
 	}
-	if stat.StdDev(g, nil) == 0 {
-		most = 1
-	}
-	if w := min(Width(x, g), most*stat.StdDev(x, nil)); w > 0 && finite(w) {
+	if w > 0 && finite(w) {
 		return w
 	}
 	return otherwise

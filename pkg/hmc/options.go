@@ -21,7 +21,10 @@ const (
 type Options struct {
 	Chains int // zero means 4
 	WarmUp int // transitions of each chain that tune it and are thrown away; zero means 1,000
-	Draws  int // transitions of each chain that are kept; zero means 1,000
+	Draws  int // states of each chain that are kept; zero means 1,000
+	// Thin is the number of transitions for each draw. Zero means 1, or up to 4 if
+	// the chains mix slowly in the warm-up.
+	Thin int
 
 	// Names has a name for each parameter. Without it they are x[0], x[1], ….
 	Names []string
@@ -76,8 +79,8 @@ func (o Options) validate(dim int, bounds Constraint) error {
 	switch {
 	case dim < 1:
 		return fmt.Errorf("hmc: there must be at least one parameter, not %d", dim)
-	case o.Chains < 0 || o.WarmUp < 0 || o.Draws < 0:
-		return fmt.Errorf("hmc: Chains, WarmUp and Draws cannot be negative, and are %d, %d and %d", o.Chains, o.WarmUp, o.Draws)
+	case o.Chains < 0 || o.WarmUp < 0 || o.Draws < 0 || o.Thin < 0:
+		return fmt.Errorf("hmc: Chains, WarmUp, Draws and Thin cannot be negative, and are %d, %d, %d and %d", o.Chains, o.WarmUp, o.Draws, o.Thin)
 	case o.Method != NoUTurn && o.Method != MALA:
 		return fmt.Errorf("hmc: there is no Method %d", o.Method)
 	case !(o.Accept >= 0 && o.Accept < 1):

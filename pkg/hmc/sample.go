@@ -41,7 +41,7 @@ func Sample(rng *rand.Rand, dim int, logp Density, options Options) (*Fit, error
 			return nil, err
 		}
 	}
-	if err := r.warmUp(o.WarmUp); err != nil {
+	if err := r.warmUp(o); err != nil {
 		return nil, err
 	}
 	err = r.each((*chain).sample)
@@ -73,10 +73,10 @@ func (r *run) each(stage func(*chain) error) (first error) {
 	return first
 }
 
-// warmUp tunes each chain by itself. They meet once, before the last two
-// windows, so that any that is stranded can be moved.
-func (r *run) warmUp(n int) error {
-	lengths, rest := windows(n)
+// warmUp tunes each chain by itself. They meet before the last two windows, so
+// that any that is stranded can be moved, and after them, to share what they found.
+func (r *run) warmUp(o Options) error {
+	lengths, rest := windows(o.WarmUp)
 	learn := func(from, to int) error {
 		return r.each(func(c *chain) error {
 			for k := from; k < to; k++ {
@@ -99,6 +99,16 @@ func (r *run) warmUp(n int) error {
 	}
 	if err := learn(meeting, len(lengths)); err != nil {
 		return err
+	}
+	accept, thin := 0.0, o.Thin
+	if thin == 0 {
+		thin = thinning(r.chains)
+	}
+	for _, c := range r.chains {
+		accept = max(accept, c.accept)
+	}
+	for _, c := range r.chains {
+		c.accept, c.Thin, c.window = accept, thin, nil
 	}
 	return r.each(func(c *chain) error { return c.finishWarmUp(rest) })
 }
@@ -129,7 +139,7 @@ func (r *run) progress(o Options) string {
 		}
 	}
 	total := o.Chains * (o.WarmUp + o.Draws)
-	return fmt.Sprintf("hmc: %s, %d of %d transitions made (%d%%)", stage, done, total, 100*done/total)
+	return fmt.Sprintf("hmc: %s, %d of %d iterations made (%d%%)", stage, done, total, 100*done/total)
 }
 
 // fit gathers as many draws as every chain has, or returns nil if that is none.
@@ -141,9 +151,10 @@ func (r *run) fit(o Options) *Fit {
 	if n == 0 {
 		return nil
 	}
-	f := &Fit{Names: o.Names, Rescued: r.rescued}
+	f := &Fit{Names: o.Names, Thin: r.chains[0].Thin, Rescued: r.rescued}
 	for _, c := range r.chains {
 		f.Draws, f.Stats, f.Metrics = append(f.Draws, c.draws[:n]), append(f.Stats, c.stats[:n]), append(f.Metrics, c.metric)
+		f.EBFMI = append(f.EBFMI, EBFMI(c.energies))
 		f.Gradients += c.gradients
 		f.NaNs += c.nans
 	}

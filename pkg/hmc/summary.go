@@ -34,8 +34,8 @@ func Summarise(name string, traces ...[]float64) Estimate {
 // A Summary holds a fit's estimates and diagnostics. Print it to read them.
 type Summary struct {
 	Parameters  []Estimate
-	Divergences int       // transitions whose trajectories diverged
-	Saturated   int       // transitions that were cut short by MaxDepth
+	Divergences int       // draws on the way to which a trajectory diverged
+	Saturated   int       // draws on the way to which one was cut short by MaxDepth
 	EBFMI       []float64 // of each chain
 	// Warnings say in words why not to trust the estimates. To have none is no proof that they are right.
 	Warnings []string
@@ -45,14 +45,12 @@ type Summary struct {
 
 // Summary works out the estimates and diagnostics.
 func (f *Fit) Summary() Summary {
-	var s Summary
+	s := Summary{EBFMI: f.EBFMI}
 	for i, name := range f.Names {
 		s.Parameters = append(s.Parameters, Summarise(name, f.Traces(i)...))
 	}
 	for _, stats := range f.Stats {
-		energies := make([]float64, len(stats))
-		for k, t := range stats {
-			energies[k] = t.Energy
+		for _, t := range stats {
 			if t.Divergent {
 				s.Divergences++
 			}
@@ -60,7 +58,6 @@ func (f *Fit) Summary() Summary {
 				s.Saturated++
 			}
 		}
-		s.EBFMI = append(s.EBFMI, EBFMI(energies))
 	}
 	s.judge(f)
 	return s
@@ -86,7 +83,7 @@ func (s *Summary) judge(f *Fit) {
 	warn := func(format string, args ...any) { s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...)) }
 	total, enough := len(f.Draws)*len(f.Draws[0]), 100*float64(max(4, len(f.Draws)))
 	if s.Divergences > 0 {
-		warn("%d of %d trajectories diverged, so the chains may be missing part of the target. "+
+		warn("%d of %d draws had a divergence, so the chains may be missing part of the target. "+
 			"Declare any bounds as Constraints, raise Accept towards 1, or write the model in other variables.", s.Divergences, total)
 	}
 	if f.NaNs > 0 {
@@ -110,7 +107,10 @@ func (s *Summary) judge(f *Fit) {
 		warn("A few far draws rule the mean and sd of %s, which may not even exist. Use the quantiles.", names)
 	}
 	if s.Saturated > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("%d of %d trajectories reached MaxDepth before they turned. That is slow, but not wrong.", s.Saturated, total))
+		s.Notes = append(s.Notes, fmt.Sprintf("%d of %d draws had a trajectory that reached MaxDepth before it turned. That is slow, but not wrong.", s.Saturated, total))
+	}
+	if f.Thin > 1 {
+		s.Notes = append(s.Notes, fmt.Sprintf("Each draw took %d transitions.", f.Thin))
 	}
 	if len(f.Rescued) > 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf("Chains %v were stranded early in the warm-up, in a region with next to no probability, "+

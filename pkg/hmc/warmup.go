@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/cribbook/crib/pkg/mcmc"
 )
 
 // windows divides a warm-up. The metric is learned afresh from each window, and
@@ -30,11 +32,12 @@ func (c *chain) setMetric(m Metric) {
 func (c *chain) learn(k, n int) {
 	// Until there is a fair metric, long trajectories cost more than they tell.
 	points, steps := c.tune(n, min(c.MaxDepth, 5+k))
+	c.window, c.effort = points, float64(steps)/float64(n)
 	m := learnScales(points, c.metric.Scale)
 	// In many dimensions axes are dear. Go without if trajectories are already
 	// as short as those on a standard Gaussian, which grow as d^¼.
 	d := float64(len(m.Scale))
-	short := d > 32 && c.Method == NoUTurn && len(c.metric.Axes) == 0 && float64(steps) < 6*math.Pow(d, 0.25)*float64(n)
+	short := d > 32 && c.Method == NoUTurn && len(c.metric.Axes) == 0 && c.effort < 6*math.Pow(d, 0.25)
 	if !c.Diagonal && !short {
 		m.Axes = learnAxes(points, m.Scale)
 	}
@@ -55,6 +58,7 @@ func (c *chain) tune(n, depth int) (points []Point, steps int) {
 		if stats.Divergent && average.logStep <= average.logMean+0.1 {
 			divergences++ // and not because a long step was being tried
 		}
+		c.done.Add(1)
 		average.update(c.accept, stats.Accept)
 		points, steps = append(points, c.metric.restore(c.at)), steps+stats.Steps
 	}
@@ -63,6 +67,28 @@ func (c *chain) tune(n, depth int) (points []Point, steps int) {
 		c.accept = min(0.95, (1+c.accept)/2)
 	}
 	return points, steps
+}
+
+// thinning returns how many transitions to make for each draw, so that a draw is
+// worth about a third of an independent one. It judges by the last window.
+func thinning(chains []*chain) int {
+	const most, worth, dear = 4, 0.4, 256
+	n, least := len(chains[0].window), math.Inf(1)
+	if n < longWindow || slices.ContainsFunc(chains, func(c *chain) bool { return c.effort > dear }) {
+		return 1
+	}
+	for i := range chains[0].bounds {
+		traces := make([][]float64, len(chains))
+		for k, c := range chains {
+			for _, p := range c.window {
+				traces[k] = append(traces[k], p.X[i])
+			}
+		}
+		if ess := mcmc.BulkESS(traces...); ess < least {
+			least = ess
+		}
+	}
+	return int(min(max(worth*float64(n*len(chains))/least, 1), most))
 }
 
 // leader returns the chain whose region holds the most probability, judged by its height and its volume.
