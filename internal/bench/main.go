@@ -28,6 +28,8 @@ var rows = []row{
 	poissonRow("poisson-dense", rkhs.Dense, rkhs.Dense, 5),
 	poissonRow("poisson-lowrank", rkhs.LowRank, rkhs.LowRank, 51),
 	rbmRow,
+	nutsRow("nuts", false),
+	nutsRow("nuts-gradient", true),
 }
 
 var (

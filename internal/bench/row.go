@@ -21,6 +21,8 @@ type row struct {
 	agree func(ours, peer []float64) (string, error)
 	// remark, if set, has more to say about the results.
 	remark func(size int) (string, error)
+	// cost, if set, writes an outcome whose Seconds are some other cost than time.
+	cost func(float64) string
 }
 
 // A side does the work afresh. Both sides get the same number for the same turn.
@@ -86,8 +88,12 @@ func (b *bench) compare(r row, out io.Writer) error {
 		}
 		agreement += "; " + more
 	}
+	cost := duration
+	if r.cost != nil {
+		cost = r.cost
+	}
 	_, err = fmt.Fprintf(out, "%-15s  crib %8s  %-12s %8s  (%d %s; %s)  ratio %.2f\n",
-		r.name, duration(mine.Seconds), r.peerName, duration(theirs.Seconds), r.size, r.unit, agreement, theirs.Seconds/mine.Seconds)
+		r.name, cost(mine.Seconds), r.peerName, cost(theirs.Seconds), r.size, r.unit, agreement, theirs.Seconds/mine.Seconds)
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/cribbook/crib/internal/testkit/need"
 	"github.com/cribbook/crib/pkg/mcmc"
 	"github.com/cribbook/crib/pkg/mcmctest"
 	"github.com/cribbook/crib/pkg/target"
@@ -24,13 +25,14 @@ func bent(x, grad []float64) float64 {
 
 func onBanana(step func(*rand.Rand, Point) Point) mcmctest.Sampler[[]float64] {
 	s := mcmctest.Vector(2, banana.Draw, func(rng *rand.Rand, x []float64) []float64 { return step(rng, At(bent, x)).X })
-	s.Steps = 2
+	s.Chains = 40_000
 	return s
 }
 
 func TestTransitionsAreInvariantAndReversible(t *testing.T) {
+	need.Time(t)
 	for name, move := range map[string]mcmc.Transition[Point]{
-		"MALA": HMC{bent, 0.7, 1}, "HMC": HMC{bent, 0.5, 4}, "NUTS": NUTS{bent, 0.5, 0}, "shallow NUTS": NUTS{bent, 0.3, 2},
+		"MALA": HMC{bent, 0.7, 1}, "HMC": HMC{bent, 0.5, 4}, "NUTS": NUTS{bent, 0.7, 0}, "shallow NUTS": NUTS{bent, 0.3, 2},
 	} {
 		s := onBanana(func(rng *rand.Rand, x Point) Point { y, _ := move.Step(rng, x); return y })
 		for _, test := range []func(*rand.Rand) error{s.Invariant, s.Reversible, s.Moves} {
@@ -49,17 +51,17 @@ func TestALeapfrogThatIsNotReversibleIsCaught(t *testing.T) {
 	s := onBanana(func(rng *rand.Rand, x Point) Point {
 		start := Launch(rng, x)
 		z := start
-		for range 3 { // a whole kick and a drift preserve volume, but cannot be retraced
-			p := plus(z.P, 0.5, z.Score)
-			z = Particle{At(bent, plus(z.X, 0.5, p)), p}
+		for range 2 { // a whole kick and a drift preserve volume, but cannot be retraced
+			p := plus(z.P, 0.9, z.Score)
+			z = Particle{At(bent, plus(z.X, 0.9, p)), p}
 		}
 		if mcmc.Accept(rng, start.Energy()-z.Energy()) {
 			return z.Point
 		}
 		return x
 	})
-	if s.Invariant(seeded(1)) == nil || s.Reversible(seeded(1)) == nil {
-		t.Error("it passed")
+	if drift, flow := s.Invariant(seeded(1)), s.Reversible(seeded(1)); drift == nil || flow == nil {
+		t.Errorf("the errors were %v and %v", drift, flow)
 	}
 }
 
@@ -67,7 +69,7 @@ func TestATreeSampledWithBiasIsCaught(t *testing.T) {
 	for _, c := range []struct{ forwards, newest bool }{{false, false}, {true, false}, {false, true}} {
 		s := onBanana(func(rng *rand.Rand, x Point) Point {
 			z := Launch(rng, x)
-			b := builder{rng: rng, logp: bent, eps: 0.5, energy: z.Energy()}
+			b := builder{rng: rng, logp: bent, eps: 0.7, energy: z.Energy()}
 			whole, going := leaf(&z, 0), true
 			for depth := 0; going; depth++ {
 				if !c.forwards && rng.IntN(2) == 0 {
@@ -130,7 +132,7 @@ func TestAGaussianIsMeasuredFromAnyPoints(t *testing.T) {
 	white := m.Whiten(k.logp)
 	hessian := mat.NewDense(3, 3, nil)
 	fd.Jacobian(hessian, func(g, y []float64) { floats.ScaleTo(g, -1, At(white, y).Score) }, make([]float64, 3), &fd.JacobianSettings{Step: 1})
-	if c := mat.Cond(hessian, 2); c > 2 {
+	if c := mat.Cond(hessian, 2); c > 3 { // it was 1e18, and an axis that is nearly right is left alone
 		t.Errorf("the whitened target has condition number %v", c)
 	}
 	y := At(white, []float64{1, 2, 3})
