@@ -26,6 +26,7 @@ type chain struct {
 
 	stepSize float64
 	accept   float64 // the acceptance that the step size is tuned for
+	wary     bool    // the target seems to be far from Gaussian
 	logMass  float64 // roughly, the log probability of the region that the chain is in
 
 	window []Point // the states of the latest window
@@ -109,7 +110,7 @@ func (c *chain) sample() error {
 	for range c.Draws {
 		var stats Stats
 		for k := range c.Thin {
-			stats = c.move(c.stepSize, c.MaxDepth).after(stats, k)
+			stats = c.move(c.nextStepSize(), c.MaxDepth).after(stats, k)
 			c.energies = append(c.energies, stats.Energy)
 		}
 		c.done.Add(1)
@@ -117,6 +118,16 @@ func (c *chain) sample() error {
 		c.draws = append(c.draws, c.bounds.Constrain(c.metric.Position(c.at.X)))
 	}
 	return nil
+}
+
+// nextStepSize returns the tuned step size or, for a wary chain, a random share
+// of it. The odd short step gets the chain into and out of narrow places. The
+// choice does not depend on the state, so the target is still invariant.
+func (c *chain) nextStepSize() float64 {
+	if !c.wary {
+		return c.stepSize
+	}
+	return c.stepSize * max(math.Sqrt(c.rng.Float64()), 1.0/16)
 }
 
 func (c *chain) checkGradient(x, scale []float64) error {

@@ -23,7 +23,7 @@ type Options struct {
 	WarmUp int // transitions of each chain that tune it and are thrown away; zero means 1,000
 	Draws  int // states of each chain that are kept; zero means 1,000
 	// Thin is the number of transitions for each draw. Zero means 1, or up to 4 if
-	// the chains mix slowly in the warm-up.
+	// the chains mix slowly in the warm-up. NUTS then also varies its step size.
 	Thin int
 
 	// Names has a name for each parameter. Without it they are x[0], x[1], ….
@@ -38,7 +38,7 @@ type Options struct {
 	Method Method
 	// Accept is the mean acceptance that the step size is tuned for. Nearer to 1
 	// gives shorter steps. Zero means 0.574 for MALA. For NUTS it means 0.8, raised
-	// as far as 0.95 if the warm-up meets divergences.
+	// as far as 0.95 if the warm-up meets divergences or slow mixing.
 	Accept   float64
 	MaxDepth int  // the most doublings of a trajectory, up to 30; zero means 10
 	Diagonal bool // keep the metric diagonal

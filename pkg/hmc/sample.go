@@ -109,6 +109,9 @@ func (r *run) warmUp(o Options) error {
 	}
 	for _, c := range r.chains {
 		c.accept, c.Thin, c.window = accept, thin, nil
+		if c.wary = thin > 1 && o.Thin == 0 && o.Method == NoUTurn; c.wary && o.Accept == 0 {
+			c.accept = max(accept, 0.9)
+		}
 	}
 	return r.each(func(c *chain) error { return c.finishWarmUp(rest) })
 }
