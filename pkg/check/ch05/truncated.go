@@ -70,7 +70,7 @@ func onIntervals(size int, intervals [][2]float64) func(*rand.Rand, intervalSamp
 // normal, is much the likelier (Wald's sequential test). By Ville's inequality, an
 // approximation wins against right draws with probability below 1e-8.
 func exactTails(rng *rand.Rand, answer intervalSampler) error {
-	const convicted, acquitted, most = 18.5, -7, 20 * sampleSize
+	const convicted, acquitted, most = 18.5, -10, 20 * sampleSize
 	exponential := func(a, rate float64) func(float64) float64 {
 		return func(z float64) float64 { return math.Log(rate) - rate*(z-a) }
 	}
