@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+
+	"github.com/cribbook/crib/pkg/formula"
 )
 
 // A Step is one line of a derivation, as it is printed.
@@ -21,6 +23,8 @@ type Report struct {
 	// Failure is nil if every step held. Otherwise the steps before
 	// Failure.Step held on every instance, and those after it were not tried.
 	Failure *Counterexample
+	// GoOnly lists the steps whose Go held, but whose LaTeX could not be checked.
+	GoOnly []int
 }
 
 // A Counterexample is an instance on which a step does not hold.
@@ -82,6 +86,12 @@ func (d *Derivation[I, V]) CheckWith(rng *rand.Rand) Report {
 				report.Failure = &Counterexample{k, describe(instance), above.String(), here.String(), note}
 				return report
 			}
+		}
+		var verdict formula.Verdict
+		if verdict, report.Failure = d.asWritten(k, instances[len(instances)/2]); verdict == formula.Fails {
+			return report
+		} else if verdict == formula.Unchecked {
+			report.GoOnly = append(report.GoOnly, k)
 		}
 	}
 	return report

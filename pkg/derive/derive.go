@@ -2,7 +2,8 @@
 //
 // Each line has its LaTeX, its reason, and a function that evaluates the line
 // as written. Agreement on many instances is evidence, not proof; one
-// disagreement is a counterexample.
+// disagreement is a counterexample. The LaTeX is checked too, where its symbols
+// are known. Package formula checks LaTeX alone, and needs no functions.
 package derive
 
 import "math/rand/v2"
@@ -28,6 +29,9 @@ type Derivation[I, V any] struct {
 	// largest number on either side, or to 1 if that is larger. Raise it for a
 	// line that uses finite differences or quadrature.
 	Tolerance float64
+	// Notation is a let block for the symbols in the LaTeX. Without it, they are
+	// taken for the instance's fields of the same names, where that makes sense.
+	Notation string
 
 	draw  func(rng *rand.Rand, size int) I
 	lines []line[I, V]

@@ -67,8 +67,12 @@ func Derivation(report derive.Report) {
 			verdict += " Those after it were not tried."
 		}
 	}
-	displayHTML(card("crib-derivation "+class, colour, rich.String()+`<div style="padding-top:6px;`+quiet+`">`+verdict+constant+`</div>`),
-		plain.String()+summary)
+	if len(report.GoOnly) > 0 {
+		lines := Map(report.GoOnly, func(k int) string { return fmt.Sprint(k + 1) })
+		doubt := " Only the Go was checked, and not the LaTeX, on line " + strings.Join(lines, " and line ") + ": the derivation's Notation should declare the symbols."
+		class, verdict, summary = class+" crib-go-only", verdict+doubt, summary+doubt
+	}
+	displayHTML(card("crib-derivation "+class, colour, rich.String()+footnote(verdict+constant)), plain.String()+summary)
 }
 
 func counterexample(f *derive.Counterexample) string {

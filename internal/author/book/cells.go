@@ -3,6 +3,7 @@ package book
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -10,6 +11,7 @@ import (
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 
+	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/markup"
 	"github.com/cribbook/crib/internal/markup/dom"
 	"github.com/cribbook/crib/internal/notebook"
@@ -41,6 +43,9 @@ func cellHTML(c notebook.Cell, preamble bool) (string, error) {
 		}
 	case c.Metadata.Jupyter.Folded: // its first line is the label that Jupyter shows
 		label, open = "The Go that checks this derivation", ""
+		if slices.Contains(c.Metadata.Tags, course.TiedTag) {
+			label = "How this is tied to the code"
+		}
 		_, source, _ = strings.Cut(source, "\n")
 	case role != nil && role.Solution:
 		label = "To complete"
@@ -53,6 +58,9 @@ func cellHTML(c notebook.Cell, preamble bool) (string, error) {
 	}
 	out := fmt.Sprintf(`<details class="%s"%s><summary>%s</summary><pre><code class="language-go">%s</code></pre></details>`,
 		class, open, label, html.EscapeString(source))
+	if course.Mathematics(c) != "" && !slices.Contains(c.Metadata.Tags, course.TiedTag) {
+		out = "" // its output is its text, typeset
+	}
 	for _, o := range c.Outputs {
 		shown, err := outputHTML(o)
 		if err != nil {
