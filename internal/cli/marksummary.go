@@ -20,6 +20,7 @@ import (
 const (
 	looksShown    = 40
 	mistakesShown = 8
+	slipsShown    = 3 // for each question
 )
 
 // printRun says what one run of crib mark did.
@@ -90,6 +91,7 @@ func printSummary(w io.Writer, s *mark.Summary, unowned int) {
 	for _, ch := range s.Chapters {
 		printTallies(w, ch)
 		printMistakes(w, ch.Mistakes)
+		printSlips(w, ch)
 	}
 }
 
@@ -122,6 +124,17 @@ func printTallies(w io.Writer, ch mark.ChapterSummary) {
 	for _, e := range ch.Exercises {
 		t := ch.Tallies[e.ID]
 		fmt.Fprintf(w, "  %-*s  %5d %5d %5d %5d  %4.1f of %d\n", width, e.Func, t.Full, t.Part, t.None, t.Blank, t.Mean(), e.Marks())
+	}
+}
+
+func printSlips(w io.Writer, ch mark.ChapterSummary) {
+	if len(ch.Slips) > 0 {
+		fmt.Fprintln(w, "\nCommonest slips in the written mathematics")
+	}
+	for _, q := range ch.Questions {
+		for _, s := range ch.Slips[q.ID][:min(len(ch.Slips[q.ID]), slipsShown)] {
+			fmt.Fprintf(w, "  %4d  %s: %s\n", s.Count, q.ID, terminal.Short(s.TeX, 140))
+		}
 	}
 }
 

@@ -160,7 +160,7 @@ func printVerdicts(out io.Writer, name string, s verify.Section, all bool) {
 			continue
 		}
 		fmt.Fprintln(out, terminal.Line(fmt.Sprintf("%s %s: %s", where(name, s, rel.Line), rel.Verdict, rel.Why)))
-		fmt.Fprintln(out, "    "+terminal.Short(strings.Join(strings.Fields(rel.Left+" "+rel.Sign+" "+rel.Right), " "), 300))
+		fmt.Fprintln(out, "    "+terminal.Short(ticks.TeX(rel), 300))
 		fmt.Fprint(out, terminal.Indented("    ", strings.Join(ticks.Evidence(rel), "\n")))
 	}
 	if s.Question != nil && s.Text != "" {

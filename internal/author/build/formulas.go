@@ -83,7 +83,7 @@ func (a *Audit) row(p course.Passage, row []formula.Relation) {
 		} else {
 			a.Inline = append(a.Inline, rel)
 		}
-		text := strings.Join(strings.Fields(rel.Left+" "+rel.Sign+" "+rel.Right), " ")
+		text := ticks.TeX(rel)
 		switch {
 		case rel.Verdict == meant && count > 0:
 			count--

@@ -40,7 +40,9 @@ type Answer struct {
 }
 
 // Blank reports whether there is nothing to mark.
-func (a Answer) Blank() bool { return strings.TrimSpace(a.Text) == "" && len(a.Attachments) == 0 && a.More == "" }
+func (a Answer) Blank() bool {
+	return strings.TrimSpace(a.Text) == "" && len(a.Attachments) == 0 && a.More == ""
+}
 
 // Digest identifies the answer, so that a mark can tell when it has changed.
 func (a Answer) Digest() string {

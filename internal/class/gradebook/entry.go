@@ -50,6 +50,8 @@ type Entry struct {
 	// Answers holds the student's text by id, for questions and code exercises
 	// alike. One that is missing or untouched has no element.
 	Answers map[string]Answer `json:"answers,omitempty"`
+	// Readings has the verdicts on each written answer's mathematics. Format 1 has none.
+	Readings map[string]Reading `json:"readings,omitempty"`
 	HandedIn
 }
 

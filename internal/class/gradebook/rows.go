@@ -55,6 +55,7 @@ type Standing struct {
 	Blank   bool   `json:"blank,omitempty"`
 	Checked int    `json:"checked,omitempty"` // what the checks gave a code answer
 	Mark    Mark   `json:"mark,omitzero"`
+	Slip    string `json:"slip,omitempty"` // the group of a written answer's first cross
 	// Unchecked is true if the machine failed, so that Checked does not count.
 	Unchecked bool `json:"unchecked,omitempty"`
 }
@@ -83,7 +84,8 @@ func (b *Book) row(e *Entry, marks map[string]Mark) (Row, error) {
 	}
 	r.Answers = map[string]Standing{}
 	stand := func(id string) Standing {
-		return Standing{Digest: e.Answers[id].Digest(), Blank: e.Answers[id].Blank(), Mark: marks[id], Unchecked: slices.Contains(e.Unchecked, id)}
+		return Standing{Digest: e.Answers[id].Digest(), Blank: e.Answers[id].Blank(), Mark: marks[id],
+			Slip: e.Readings[id].Slip.Group, Unchecked: slices.Contains(e.Unchecked, id)}
 	}
 	r.Code, r.CodeMax, r.Written, r.WrittenMax = new(0.0), new(0.0), new(0.0), new(0.0)
 	for _, result := range e.Code {

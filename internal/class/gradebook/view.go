@@ -25,6 +25,11 @@ type viewer struct {
 func (b *Book) viewer(e *Entry, in *markup.Inert) (viewer, error) {
 	in.Linked = b.linked(e)
 	work, err := b.Work(e)
+	if err == nil && e.Readings == nil {
+		unstored := *e
+		e = &unstored
+		b.Read(e, work)
+	}
 	return viewer{in, e, work}, err
 }
 
@@ -73,7 +78,15 @@ func (v viewer) answer(id string) template.HTML {
 		return ""
 	}
 	a := v.work.Answers[i]
-	parts := slices.Concat(a.Parts, a.Beside)
+	parts, reading := slices.Concat(a.Parts, a.Beside), v.entry.Readings[id]
+	if len(reading.Parts) == len(a.Parts) {
+		for i, marked := range reading.Parts {
+			// Ticks must not tip a long answer into being shown unformatted.
+			if len(marked) <= markup.MaxFormatted {
+				parts[i].Text = marked
+			}
+		}
+	}
 	slices.SortStableFunc(parts, func(p, q written.Part) int { return cmp.Compare(p.Cell, q.Cell) })
 	var page strings.Builder
 	for _, p := range parts {
@@ -84,6 +97,9 @@ func (v viewer) answer(id string) template.HTML {
 	}
 	for _, p := range a.Reworded {
 		page.WriteString(string(place("Cell %d is the course's, but these lines are not in today's version of it", p.Cell) + v.Cell(p.AsCell())))
+	}
+	if reading.Summary != "" {
+		page.WriteString(`<div class="verdicts">` + string(v.Markdown(reading.Summary, nil)) + "</div>")
 	}
 	return markup.Scope(a.Macros, template.HTML(page.String()))
 }

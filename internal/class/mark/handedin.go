@@ -36,6 +36,9 @@ func (r *run) collect(a *attempt, e *gradebook.Entry) error {
 		return err
 	}
 	if work != nil {
+		if a.notebook != nil || e.Readings == nil {
+			r.Book.Read(e, work)
+		}
 		if err := r.show(work, e); err != nil {
 			return err
 		}

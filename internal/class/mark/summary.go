@@ -25,6 +25,13 @@ type ChapterSummary struct {
 	Marked   int
 	Tallies  map[string]Tally // by exercise
 	Mistakes map[Mistake]int
+	Slips    map[string][]SharedSlip // by question, the commonest first
+}
+
+// A SharedSlip is a slip as one student wrote it, and how many make it.
+type SharedSlip struct {
+	gradebook.Slip
+	Count int
 }
 
 // A Tally counts the answers to one exercise, and adds up their marks.
@@ -45,7 +52,7 @@ func Summarise(book *gradebook.Book) (*Summary, error) {
 		return truth(b.Status == gradebook.Unreadable) - truth(a.Status == gradebook.Unreadable)
 	})
 	for _, ch := range book.Course.Chapters {
-		c := ChapterSummary{Chapter: ch, Tallies: map[string]Tally{}, Mistakes: map[Mistake]int{}}
+		c := ChapterSummary{Chapter: ch, Tallies: map[string]Tally{}, Mistakes: map[Mistake]int{}, Slips: map[string][]SharedSlip{}}
 		for _, row := range rows {
 			if row.Chapter != ch.Name || row.Status == gradebook.Unreadable {
 				continue
@@ -57,6 +64,9 @@ func Summarise(book *gradebook.Book) (*Summary, error) {
 			s.Waiting += truth(row.Written == nil)
 			c.add(e)
 		}
+		for _, slips := range c.Slips {
+			slices.SortStableFunc(slips, func(a, b SharedSlip) int { return b.Count - a.Count })
+		}
 		if c.Marked > 0 {
 			s.Chapters = append(s.Chapters, c)
 		}
@@ -66,6 +76,16 @@ func Summarise(book *gradebook.Book) (*Summary, error) {
 
 func (c *ChapterSummary) add(e *gradebook.Entry) {
 	c.Marked++
+	for id, r := range e.Readings {
+		if r.Slip.TeX == "" {
+			continue
+		}
+		if i := slices.IndexFunc(c.Slips[id], func(s SharedSlip) bool { return s.Group != "" && s.Group == r.Slip.Group }); i >= 0 {
+			c.Slips[id][i].Count++
+		} else {
+			c.Slips[id] = append(c.Slips[id], SharedSlip{r.Slip, 1})
+		}
+	}
 	for _, r := range e.Code {
 		if slices.Contains(e.Unchecked, r.ID) {
 			continue

@@ -22,10 +22,17 @@ type answer struct {
 	Digest string        `json:"digest"`
 	HTML   template.HTML `json:"html"`
 	handedIn
+	Suggestions []suggestion `json:"suggestions,omitempty"` // for a written answer
 	// What the checks made of a code answer, as values and in words.
 	Result   *check.Result `json:"result,omitempty"`
 	Message  string        `json:"message,omitempty"`
 	Verdicts []verdict     `json:"verdicts,omitempty"`
+}
+
+type suggestion struct {
+	Item int           `json:"item"`
+	Line int           `json:"line"`
+	HTML template.HTML `json:"html"` // what stands on that line
 }
 
 type verdict struct {
@@ -59,7 +66,13 @@ func (s *Server) answer(r *http.Request) (any, error) {
 	a := answer{Digest: given.Digest(), handedIn: handedIn{e.Files, e.Notebook}}
 	i := slices.IndexFunc(e.Code, func(r check.Result) bool { return r.ID == id })
 	if i < 0 {
-		a.HTML, err = s.book.AnswerHTML(e, id)
+		if a.HTML, err = s.book.AnswerHTML(e, id); err != nil {
+			return nil, err
+		}
+		suggestions, err := s.book.Suggestions(e, id)
+		for _, one := range suggestions {
+			a.Suggestions = append(a.Suggestions, suggestion{one.Item, one.Line, markup.Scope(one.Macros, new(markup.Inert).Markdown("${"+one.TeX+"}$", nil))})
+		}
 		return a, err
 	}
 	a.HTML, a.Result, a.Message = listing(given.Text), &e.Code[i], e.Code[i].Message

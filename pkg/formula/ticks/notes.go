@@ -89,3 +89,12 @@ func Summary(r *formula.Report) string {
 	paragraphs := append([]string{"**Checked on random instances:** " + Tally(r.Relations) + "."}, Goals(r)...)
 	return strings.TrimSpace(strings.Join(append(paragraphs, Notes(r)), "\n\n"))
 }
+
+// TeX returns a relation as one line of LaTeX, without the marks that aligned it.
+func TeX(rel formula.Relation) string {
+	tex := rel.Left + " " + rel.Sign + " " + rel.Right
+	if !strings.Contains(tex, `\begin`) {
+		tex = strings.NewReplacer(`\\`, " ", `\&`, `\&`, "&", " ").Replace(tex)
+	}
+	return strings.Join(strings.Fields(tex), " ")
+}

@@ -6,7 +6,8 @@ import { load, store } from "./store.js";
 /**
  * @typedef {import("./cell.js").Cell} Cell
  * @typedef {{sign: string, score: string, name: string, passed: boolean, message: string}} Verdict
- * @typedef {{digest: string, html: string, message?: string, verdicts?: Verdict[]} & import("./files.js").HandedIn} Answer
+ * @typedef {{item: number, line: number, html: string}} Suggestion
+ * @typedef {{digest: string, html: string, suggestions?: Suggestion[], message?: string, verdicts?: Verdict[]} & import("./files.js").HandedIn} Answer
  */
 
 /** @type {Map<Cell, {work: string, answer: Answer | null}>} oldest first; the answer is null while on its way */
@@ -22,7 +23,7 @@ const addressOf = (cell) => String(new URLSearchParams({ student: cell.student.i
 export function answerOf(cell) {
   const held = answers.get(cell);
   answers.delete(cell);
-  if (held && (!held.answer || held.work === JSON.stringify(cell.work))) {
+  if (held && (!held.answer || held.work === JSON.stringify([cell.work, store.edits]))) {
     answers.set(cell, held);
     return held.answer;
   }
@@ -44,7 +45,7 @@ async function fetchAnswer(cell) {
       cell.work = cell.latest;
     }
     if (answer.digest !== cell.work.digest) throw new Error("This answer's record is out of date: run crib mark again.");
-    answers.set(cell, { work: JSON.stringify(cell.work), answer });
+    answers.set(cell, { work: JSON.stringify([cell.work, store.edits]), answer });
   } catch (error) {
     answers.delete(cell);
     store.failure = messageOf(error);

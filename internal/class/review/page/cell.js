@@ -13,7 +13,7 @@
  * @property {Award | null} outdated a mark that does not fit today's scheme
  *
  * @typedef {Mark & {revision: number, save: string}} Stored
- * @typedef {{digest: string, blank: boolean, checked: number, unchecked: boolean}} Work
+ * @typedef {{digest: string, blank: boolean, checked: number, unchecked: boolean, slip: string}} Work
  *
  * @typedef {object} Question
  * @property {string} id

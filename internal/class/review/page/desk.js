@@ -162,6 +162,27 @@ export function tick(item) {
   if (item < scheme.length) setTicks(scheme.map((_, i) => Boolean(ticksOf(desk.cell.mark)[i]) !== (i === item)));
 }
 
+// accept ticks the items that the checker suggests, and unticks none.
+export function accept() {
+  const answer = answerOf(desk.cell);
+  const items = answer?.suggestions?.map((s) => s.item) ?? [];
+  if (items.length === 0) desk.toast = answer ? "Nothing is suggested for this answer." : "Not marked: this answer is still loading.";
+  else setTicks(desk.question.scheme.map((_, i) => items.includes(i) || Boolean(ticksOf(desk.cell.mark)[i])));
+}
+
+// share adds the comment in view to other answers' comments, and leaves their marks alone.
+export function share(others) {
+  const lines = shown().comment.split("\n").map((l) => l.trim()).filter(Boolean);
+  const free = others.filter((c) => !pending(c));
+  change(free.map((c) => {
+    const had = c.mark.comment.split("\n").map((l) => l.trim());
+    const added = lines.filter((l) => !had.includes(l));
+    return [c, added.length ? { ...c.mark, comment: [c.mark.comment.trimEnd(), ...added].join("\n").trimStart() } : c.mark];
+  }));
+  desk.toast = lines.length === 0 ? "Write the comment first." : others.length === 0 ? "No other answer makes this slip."
+    : `Gave the comment to ${count(free.length, "answer")}` + (free.length < others.length ? `, and not to ${others.length - free.length} with changes unsaved.` : ".");
+}
+
 export function giveAll(met) {
   give(met ? desk.question.marks : 0, desk.question.scheme.map(() => met));
   if (!desk.question.code) next();

@@ -2,6 +2,7 @@
 
 import { token } from "./api.js";
 import { heldBack, waiting } from "./cell.js";
+import { sameSlip } from "./checker.js";
 import * as commands from "./desk.js";
 import { $ } from "./dom.js";
 import { catchUp, flush, poll, store } from "./store.js";
@@ -36,6 +37,9 @@ const anywhere = { ...moves, n: commands.next, b: commands.zeroBlanks, u: comman
 const onAnswer = {
   f: () => giveAll(true),
   0: () => giveAll(false),
+  a: commands.accept,
+  g: () => commands.go(sameSlip(desk.cell)[0] ?? desk.cell),
+  d: () => commands.share(sameSlip(desk.cell)),
   x: commands.clear,
   y: commands.keep,
   w: toggleNotebook,

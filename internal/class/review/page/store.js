@@ -85,8 +85,8 @@ function receiveStudents(students, asked) {
   store.students = keepIfSame(store.students, [...present, ...lingering]);
 }
 
-function receiveCell(student, question, { digest = "", blank = false, checked = 0, unchecked = false, mark } = {}, asked) {
-  const latest = { digest, blank, checked, unchecked };
+function receiveCell(student, question, { digest = "", blank = false, checked = 0, unchecked = false, slip = "", mark } = {}, asked) {
+  const latest = { digest, blank, checked, unchecked, slip };
   const stored = asStored(mark);
   const cell = (student.cells[question.id] ??= {
     student, question, work: latest, mark: plain(stored), save: stored.save, revision: stored.revision,

@@ -4,6 +4,7 @@ import { drawAlerts, drawNotes } from "./alerts.js";
 import { answerOf, previewOf } from "./answers.js";
 import { call, messageOf } from "./api.js";
 import { doubtful, earned, heldBack, notesOn, plain, stale, waiting } from "./cell.js";
+import { drawChecker } from "./checker.js";
 import { ahead, blanks, cells, desk, go, markable, nameOf, open, reuse, shown, tick, ticksOf } from "./desk.js";
 import { $, count, make, part, rich } from "./dom.js";
 import { filesOf } from "./files.js";
@@ -22,6 +23,7 @@ export function draw() {
   drawRoll();
   drawAnswer();
   drawMarking();
+  drawChecker();
 }
 
 function drawQuestions() {
