@@ -8,9 +8,11 @@ import (
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 func TestNotebooksRunInTheKernel(t *testing.T) {
+	need.Time(t)
 	c, root := load(t)
 	jupyter, err := env.Prepare(t.Context(), root, t.Output())
 	if err != nil {

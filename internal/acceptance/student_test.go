@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"log"
 	"net"
@@ -33,6 +34,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		return // each test here runs the whole product
+	}
 	dir := must(os.MkdirTemp("", "crib-test-"))
 	defer os.RemoveAll(dir)
 	builtCrib = filepath.Join(dir, "crib")

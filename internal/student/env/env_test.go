@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 func cells(sources ...string) *notebook.Notebook {
@@ -32,6 +33,7 @@ func TestKernelIgnoresTheUsersGoSettings(t *testing.T) {
 	t.Setenv("GOWORK", filepath.Join(t.TempDir(), "go.work"))
 	t.Setenv("GO111MODULE", "off")
 	t.Setenv("GOOS", "windows")
+	need.Time(t)
 	e := must(Prepare(t.Context(), "../../..", io.Discard))
 	nb := must(e.Execute(t.Context(), cells(
 		"func F() int { return missing }",
