@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/stat"
@@ -139,61 +138,6 @@ func (c *chain) checkGradient(x, scale []float64) error {
 		return wrong
 	}
 	return nil
-}
-
-// begin puts the chain at its start, which it draws if x is nil.
-func (c *chain) begin(x []float64) (err error) {
-	if x == nil {
-		x, err = c.findStart()
-	} else if fault := c.fault(x); fault != "" {
-		err = fmt.Errorf("hmc: cannot start at %s: %s", brief(x), fault)
-	}
-	if err != nil {
-		return err
-	}
-	ones := slices.Repeat([]float64{1}, len(x))
-	c.setMetric(Metric{Origin: c.bounds.Unconstrain(x), Scale: ones})
-	return c.checkGradient(x, ones)
-}
-
-// findStart tries points whose free coordinates are uniform on (−2, 2), and
-// after those some that are nearer to zero or further from it.
-func (c *chain) findStart() ([]float64, error) {
-	var first []float64
-	for _, radius := range []float64{2, 0.2, 0.002, 20, 2000} {
-		for range 100 {
-			u := make([]float64, len(c.bounds))
-			for i := range u {
-				u[i] = radius * (2*c.rng.Float64() - 1)
-			}
-			x := c.bounds.Constrain(u)
-			if c.fault(x) == "" {
-				return x, nil
-			}
-			if first == nil {
-				first = x
-			}
-		}
-	}
-	return nil, fmt.Errorf("hmc: found nowhere to start: at %s, the first point tried, %s. "+
-		"Declare any bounds in Options.Constraints, or give Options.Starts", brief(first), c.fault(first))
-}
-
-// fault says why a chain cannot start at x, or returns "".
-func (c *chain) fault(x []float64) string {
-	if i := c.bounds.outside(x); i >= 0 {
-		return fmt.Sprintf("%s is %v, which is not strictly within its bounds", c.Names[i], x[i])
-	}
-	p := At(c.model, slices.Clone(x))
-	if !finite(p.LogP) {
-		return fmt.Sprintf("logp is %v", p.LogP)
-	}
-	for i, g := range p.Score {
-		if !finite(g) {
-			return fmt.Sprintf("the gradient for %s is %v", c.Names[i], g)
-		}
-	}
-	return ""
 }
 
 // column returns entry i of each row.

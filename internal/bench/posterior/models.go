@@ -47,7 +47,9 @@ func autoregression(d data) Model {
 	for k := 1; k <= d.Order; k++ {
 		past = append(past, d.Y[d.Order-k:len(d.Y)-k])
 	}
-	return regression(d.Y[d.Order:], past, 1.0/100)
+	m := regression(d.Y[d.Order:], past, 1.0/100)
+	m.Rows = len(d.Y)
+	return m
 }
 
 // regression has an intercept, a coefficient for each column, and log σ. The
