@@ -93,7 +93,7 @@ func (s *Symbol) OnStates() bool {
 
 // Scalar reports whether s is known to be one number.
 func (s *Symbol) Scalar() bool {
-	return s.Each == nil && (s.Kind == Position || s.Kind == State || s.Drawn() && !s.Callable() && len(s.Dims) == 0)
+	return s.Each == nil && (s.Kind == Position || s.Kind == State || s.Drawn() && !s.Callable() && len(s.Dims) == 0 && s.Of == nil)
 }
 
 // Continuous reports whether s is drawn from a continuum, so that it can be a variable.

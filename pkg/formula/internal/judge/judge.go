@@ -76,6 +76,7 @@ type statement struct {
 	earlier *statement
 	// supposed says that it is not true in general, and may be taken for granted by what follows.
 	supposed bool
+	from     int // the first of its signs that is supposed
 }
 
 type judge struct {
@@ -248,6 +249,9 @@ func (j *judge) explains(later, st *statement) bool {
 		return m.List.Has(func(a tex.Atom) bool { return a.Named() && a.Text == name.Text })
 	}) {
 		return false
+	}
+	if slices.ContainsFunc(st.Members, func(m tex.Member) bool { return len(m.List) == 1 && m.List[0].Text == name.Text }) && !later.explaining {
+		return false // st may define the name itself
 	}
 	clause := later.sentence <= st.sentence+1 && later.explaining
 	if len(later.Signs) == 0 {

@@ -34,7 +34,9 @@ func (c *chain) refute(o *Outcome, t *trial, rec record) {
 		return
 	case doubt.Why != "" && !evident:
 		o.Why, o.Edit = "it is not true in general, but "+doubt.Why, nil
-		st.supposed = st.supposed || c.first()
+		if !st.supposed && (c.first() || c.k == len(st.Signs)-1 && len(t.r.Uses) == 0) {
+			st.supposed, st.from = true, c.k
+		}
 		return
 	case o.Edit == nil:
 		t = c.likeliest(rec)
@@ -61,7 +63,9 @@ func (c *chain) likeliest(rec record) *trial {
 	}
 	general := rec.trials[0]
 	for _, t := range rec.trials {
-		if c.last != nil && c.last.name != "" && t.name == c.last.name || t.status == differs && replaces(t.Case, general.l.Root()) {
+		if c.last != nil && c.last.name != "" && t.name == c.last.name || t.status == differs && slices.ContainsFunc(t.Replace, func(r expr.Replacement) bool {
+			return general.l.DependsOn(r.Old) && !general.r.DependsOn(r.Old)
+		}) {
 			return t
 		}
 	}

@@ -250,17 +250,24 @@ func (st *statement) numerical(s situation) bool {
 func (c *chain) conditions() (all []*statement) {
 	for _, later := range c.following(c.index) {
 		if len(later.Signs) > 0 && len(all) < 4 && later.sentence == c.st.sentence && !later.Implied &&
-			(later.cue == supposing || later.cue == adding || later.Aside && !isEquals(later.Signs[0].Text)) && (!later.done || later.supposed) {
+			(later.cue == supposing || later.cue == adding || later.Aside && later.block == c.st.block && !isEquals(later.Signs[0].Text)) &&
+			(later.supposed || !later.done && c.claim(later.head, later.Signs[0].Text, later.Members[1].List).mayBeFalse()) {
 			all = append(all, later)
 		}
 	}
 	return append(all, c.supposed...)
 }
 
+func (cl claim) mayBeFalse() bool {
+	*cl.work = instanceWork
+	return cl.sign != "=" && !isOrder(cl.sign) || cl.try(situation{}).status != agrees
+}
+
 // atoms returns a statement as one row.
 func (st *statement) atoms() tex.List {
-	list := slices.Clone(st.Members[0].List)
-	for k, sign := range st.Signs {
+	list := slices.Clone(st.Members[st.from].List)
+	for k := st.from; k < len(st.Signs); k++ {
+		sign := st.Signs[k]
 		if isEquals(sign.Text) {
 			sign.Text = "="
 		}
@@ -288,7 +295,7 @@ func (c *chain) condition(st *statement, t *trial, doubt *expr.Doubt) (s situati
 		return s, false
 	}
 	s.Conditions = conditions
-	if left := conditions[0]; len(conditions) == 1 && st.Signs[0].Text == "=" && left.Op == expr.Compare {
+	if left := conditions[0]; len(conditions) == 1 && st.from == 0 && st.Signs[0].Text == "=" && left.Op == expr.Compare {
 		// A definition cannot be solved for, but can be put aside.
 		if root := left.Args[0].Root(); root != nil && (root.Kind == expr.Defined && left.Args[0].Op == expr.Ref || root.Callable() && root.Drawn()) {
 			if replacement, ok := c.resolver(nil).Replacement(st.head, st.Members[1].List); ok {

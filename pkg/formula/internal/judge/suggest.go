@@ -91,7 +91,7 @@ func (e *editor) list(list tex.List, script bool) {
 		case at > 0 && list[at-1].Is("-"):
 			put(ofSign, "+", "change the sign before "+name, list[at-1])
 		default:
-			put(ofSign, "-"+text, "put a minus before "+name, term...)
+			put(ofNumber, "-"+text, "put a minus before "+name, term...)
 		}
 		for _, factor := range append([]string{"2", `\frac12`}, e.sizes...) {
 			joint := " "
@@ -112,11 +112,31 @@ func (e *editor) list(list tex.List, script bool) {
 		if i > 0 && isFactor(a) && isFactor(list[i-1]) {
 			put(ofOrder, e.source(a)+" "+e.source(list[i-1]), "swap "+e.quote(list[i-1])+" and "+e.quote(a), list[i-1], a)
 		}
+		if a.Is("/") && i > 0 && i+1 < len(list) {
+			put(ofOrder, e.source(list[i+1])+"/"+e.source(list[i-1]), "turn "+e.quote(list[i-1:i+2]...)+" upside down", list[i-1:i+2]...)
+		}
 		for _, part := range a.Parts() {
+			if len(part) == 1 && part[0].Start >= a.Core && (part[0].Text == "T" || part[0].Is("⊤")) {
+				continue
+			}
+			if len(part) > 0 && part[0].Start >= a.Core && (a.Is("∑") || a.Is("∏") || len(a.Sub) > 0 && part[0].Start == a.Sub[0].Start && a.Named()) {
+				e.indices(part)
+				continue
+			}
 			braced := len(part) > 0 && part[0].Start > 0 && strings.HasSuffix(strings.TrimSpace(e.text[max(0, part[0].Start-4):part[0].Start]), "{")
 			e.list(part, a.Kind != tex.Group && !braced || len(a.Sup) > 0 && len(part) > 0 && part[0].Start >= a.Core && !braced)
 		}
 	}
+}
+
+// indices offers changes to a subscript or to the limits of a sum, where a sign or a factor would be no mend.
+func (e *editor) indices(list tex.List) {
+	all := e.changes
+	e.changes = nil
+	e.list(list, true)
+	e.changes = append(all, slices.DeleteFunc(e.changes, func(c change) bool {
+		return c.rank == ofFactor || c.rank == ofPower || c.rank == ofSign && c.end-c.start != 1 || strings.HasPrefix(c.words, "put a minus")
+	})...)
 }
 
 func isFactor(a tex.Atom) bool {

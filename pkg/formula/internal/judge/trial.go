@@ -295,6 +295,10 @@ func (t *trial) run() {
 				count[unreadable]++
 			}
 		}
+		// Another reading than the first matters only if it agrees.
+		if t.reading != nil && len(t.reading.Taken) > 0 && count[agrees] == 0 && (in.Number >= 6 && count[differs] == 0 || start-*t.work > instanceWork) {
+			return false
+		}
 		return count[differs] < 2 && count[unreadable] < 3+3*count[agrees] && count[misshapen] < 4 && *t.work > 0
 	}
 	goOn := true
@@ -305,7 +309,9 @@ func (t *trial) run() {
 		}
 	}
 	// An inequality or a branch may turn only far from where the numbers are moderate.
-	if wide := 24; (isOrder(t.sign) || features&expr.HasBranch != 0) && features&expr.HasIntegral == 0 && count[agrees] > 0 {
+	numerical := features&expr.HasIntegral != 0 && t.scope.States() == nil ||
+		slices.ContainsFunc(slices.Concat(t.l.Uses, t.r.Uses), func(s *expr.Symbol) bool { return s.Law != nil && s.Law.Kind == expr.Gaussian })
+	if wide := 24; (isOrder(t.sign) || features&expr.HasBranch != 0) && !numerical && count[agrees] > 0 {
 		if isOrder(t.sign) {
 			wide = 80
 		}

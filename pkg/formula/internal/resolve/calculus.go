@@ -298,7 +298,9 @@ func (r *Resolver) unsaidLimit(body tex.List, limits tex.Atom) tex.Atom {
 		if err.Unknown == nil {
 			panic(err)
 		}
-		return *err.Unknown
+		variable := *err.Unknown
+		variable.Sup = nil
+		return variable
 	}
 	var options []tex.Atom
 	body.Walk(func(a *tex.Atom) {
@@ -341,7 +343,7 @@ func (r *Resolver) differentialOf(c *row, op tex.Atom) (variable tex.Atom, body 
 	rest := c.rest()
 	upright := slices.ContainsFunc(rest, func(a tex.Atom) bool { return a.Text == "d" && a.Font == tex.Roman })
 	isOne := func(list tex.List, i int) bool {
-		return i+1 < len(list) && isD(list[i]) && list[i].Kind == tex.Letter && list[i+1].Named() && (list[i].Font == tex.Roman || !upright)
+		return i+1 < len(list) && isD(list[i]) && list[i].Kind == tex.Letter && (list[i+1].Named() || list[i+1].Bracketed() && (list[i].Font == tex.Roman || !r.known(list[i]))) && (list[i].Font == tex.Roman || !upright)
 	}
 	one := tex.List{{Kind: tex.Number, Text: "1", Start: op.End, End: op.End, Core: op.End}}
 	term := rest[:c.termEnd(c.at)-min(c.at, len(c.atoms))]
@@ -397,6 +399,12 @@ func (r *Resolver) integral(c *row, op tex.Atom) *expr.Node {
 	if c.peek().Bracketed() && variable.Bare() && !c.peek().Spaced && len(c.peek().Body) == 1 {
 		fail("an integral against a measure cannot be checked")
 	}
+	var against tex.List // in ∫ f d(g), where the limits are those of the variable in g
+	if variable.Bracketed() {
+		against = tex.List{variable}
+		variable = r.unsaidLimit(against, op)
+		r.doubt("the limits were taken to be those of $%s$", r.source(variable))
+	}
 	r.Variable = variable.Key()
 	n := &expr.Node{Op: expr.Integral, Args: make([]*expr.Node, 4)}
 	sub, region := op.Sub, tex.List(nil)
@@ -415,7 +423,7 @@ func (r *Resolver) integral(c *row, op tex.Atom) *expr.Node {
 	case len(sub) == 1 && sub[0].Bracketed() && sub[0].Body.Index(",") > 0:
 		parts, _ := sub[0].Body.Split(",")
 		n.Args[1], n.Args[2] = r.expr(parts[0]), r.expr(parts[1])
-	case len(sub) == 1 && sub[0].Named() && (!r.known(sub[0].Stripped()) || sub[0].Font == tex.Script && r.kindOf(sub) != expr.Set || sub.Key() == variable.Key()):
+	case r.isWholeSpace(sub) || sub.Key() == variable.Key():
 		if sub[0].Font == tex.Italic && sub[0].Text != "Ω" && sub[0].Text != "Θ" && sub.Key() != variable.Key() {
 			r.gravelyDoubt("$%s$ is not declared", r.source(sub...))
 		}
@@ -426,10 +434,10 @@ func (r *Resolver) integral(c *row, op tex.Atom) *expr.Node {
 		if n.Args[0] = r.expr(body); region != nil {
 			n.Args[3] = r.predicate(region)
 		}
+		if against != nil {
+			n.Args[0] = expr.New(expr.Mul, n.Args[0], expr.On(expr.Derivative, r.local(variable.Key()), r.expr(against)))
+		}
 		return n.Args[0]
 	})
-	if n.Args[1] == nil && n.Sym.Kind != expr.State {
-		n.Name = "whole"
-	}
 	return expr.Finish(n)
 }

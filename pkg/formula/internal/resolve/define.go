@@ -97,8 +97,7 @@ func (r *Resolver) Nameable(list tex.List) bool {
 // IsHead reports whether it is the name of a list that is unknown, and not one of its arguments.
 func (r *Resolver) IsHead(list tex.List, unknown tex.Atom) bool {
 	h := r.head(r.bars(list))
-	return h.brackets == nil || unknown.Start < h.brackets.Start || r.meanOf(h.name[0]) != "" ||
-		!slices.ContainsFunc(r.Scope.names.Get(h.name.Key()), (*entry).function) || h.name.Key() == "p"
+	return h.brackets == nil || unknown.Start < h.brackets.Start || r.meanOf(h.name[0]) != "" || h.name.Key() == "p"
 }
 
 // Declares reports whether an atom, with its scripts, is a declared name.
@@ -153,6 +152,7 @@ func (r *Resolver) Define(name, body tex.List) (d *Definition, err *Error) {
 	}
 	if !r.strict {
 		r.allowIndices(name, body)
+		r.matrices = r.matrices || name[0].Font == tex.Bold || len(name) == 1 && name[0].Bare() && strings.Contains("ABCM", name[0].Text)
 	}
 	err = r.try(func() { d = r.define(name, body) })
 	return d, err
@@ -209,6 +209,9 @@ func (r *Resolver) define(name, body tex.List) *Definition {
 	}
 
 	n := r.bodyOf(body, all, params, r.source(name...))
+	if n.IsConst(1) && !r.strict {
+		n = expr.Named(expr.Either, "taking 1 for a column of ones", n, expr.New(expr.Ones))
+	}
 	if h.isLog {
 		n = builtin("exp", n)
 	}

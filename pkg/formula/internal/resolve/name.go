@@ -325,7 +325,7 @@ func (r *Resolver) remember(s *expr.Symbol) {
 
 // argument reads what is passed to a function. A letter that is not declared means "for every value".
 func (r *Resolver) argument(part tex.List) *expr.Node {
-	if a := part[:min(1, len(part))]; len(part) == 1 && !r.strict && a[0].Kind == tex.Letter && a[0].Bare() && a[0].Font == tex.Italic &&
+	if a := part[max(0, len(part)-1):]; (len(part) == 1 || len(part) == 2 && part[0].Is("-")) && !r.strict && a[0].Kind == tex.Letter && a[0].Bare() && a[0].Font == tex.Italic &&
 		len(a[0].Text) == 1 && strings.Contains("stuvwxyzab", a[0].Text) && !r.indices[a[0].Text] &&
 		r.local(a[0].Text) == nil && r.Scope.names.Get(a[0].Text) == nil && r.points[a[0].Text] == nil {
 		s := &expr.Symbol{Name: a[0].Text, Seed: "any/" + a[0].Text, Kind: expr.Real}
@@ -369,6 +369,17 @@ func (r *Resolver) match(e *entry, first, rest tex.Atom, parts []tex.List, separ
 	if e.params == nil {
 		m.args = append(m.args, parts...)
 		return m, true
+	}
+	if whole := r.global(tex.Atom{Kind: tex.Letter, Text: e.params[0].key, Font: tex.Bold}); len(e.params) == 1 && len(parts) > 1 && whole != nil &&
+		(whole.Drawn() && !whole.Scalar() || whole.Body != nil && whole.Body.Op == expr.Block) && strings.Trim(strings.Join(separators, ""), ",") == "" {
+		// The parts of a vector may be passed one by one.
+		tuple := tex.Atom{Kind: tex.Group, Text: "(", Close: ")", Body: parts[0]}
+		for _, part := range parts[1:] {
+			tuple.Body = slices.Concat(tuple.Body, tex.List{{Kind: tex.Op, Text: ","}}, part)
+		}
+		tuple.Start, tuple.End = tuple.Body.Span()
+		parts, separators, m.score = []tex.List{{tuple}}, nil, -200
+		m.doubt.Why = "the arguments of $" + e.sym.Name + "$ were taken for the parts of one vector"
 	}
 	if len(parts) != len(e.params) {
 		return m, false
@@ -604,7 +615,7 @@ func (r *Resolver) primedFunction(a tex.Atom) *expr.Node {
 }
 
 // derivedName reads a name that follows from declared ones, or returns nil: σ
-// from σ², x_i from x_1 and x_2, and x_{1i} from x_1.
+// from σ², x_i from x_1 and x_2, x_{1i} from x_1, and x_{ij} from X.
 func (r *Resolver) derivedName(c *row, a tex.Atom) *expr.Node {
 	find := func(a tex.Atom) *expr.Symbol {
 		if s := r.local(a.Key()); s != nil {
@@ -634,6 +645,11 @@ func (r *Resolver) derivedName(c *row, a tex.Atom) *expr.Node {
 	items := r.items(a.Sub)
 	if name.Sub = items[0]; len(items) > 1 && find(name) != nil && !find(name).Scalar() {
 		return r.scripts(r.entryAt(expr.Of(find(name)), items[1:]), rest)
+	}
+	if capital := find(tex.Atom{Kind: tex.Letter, Text: strings.ToUpper(a.Text), Font: a.Font}); len(items) == 2 && capital != nil && capital.Drawn() &&
+		(len(capital.Dims) == 2 || capital.Kind >= expr.Symmetric && capital.Kind <= expr.Couplings) && !isGreek(a.Text) && r.Scope.names.Get(a.Text) == nil {
+		r.doubt("$%s$ was taken for an entry of $%s$", r.source(a), capital.Name)
+		return r.scripts(r.entryAt(expr.Of(capital), items), rest)
 	}
 	var members []*expr.Node
 	for k := 1; k <= 9; k++ {

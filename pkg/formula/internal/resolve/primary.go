@@ -457,6 +457,22 @@ func (r *Resolver) table(a tex.Atom) *expr.Node {
 
 // dottedMatrix reads a matrix whose rows follow a pattern, with a row of dots between them.
 func (r *Resolver) dottedMatrix(rows [][]tex.List) *expr.Node {
+	var diagonal []tex.List
+	isDiagonal := len(rows) == len(rows[0])
+	for i, cells := range rows {
+		for j, cell := range cells {
+			if i == j && cell.Index("⋱") == 0 {
+				diagonal = append(diagonal, tex.List{{Kind: tex.Op, Text: "…"}})
+			} else if i == j {
+				diagonal = append(diagonal, cell)
+			} else if len(cell) > 0 && cell.Key() != "0" && cell.Index("…", "⋮", "⋱") != 0 {
+				isDiagonal = false
+			}
+		}
+	}
+	if isDiagonal {
+		return builtin("diag", expr.Named(expr.Block, "tuple", r.list(diagonal)...))
+	}
 	var lines []*expr.Node
 	var column *expr.Symbol
 	for _, cells := range rows {

@@ -32,12 +32,13 @@ type Resolver struct {
 	// as p(μ | y) does beside p(y | μ).
 	Misnamed bool
 
-	locals  []local
-	indices map[string]bool         // letters that may be free indices
-	points  map[string]*expr.Symbol // new points, such as x′
-	strict  bool                    // in a let block: no name is guessed at
-	dot     *expr.Symbol            // the argument of a function that is named without one
-	dotUsed bool
+	locals   []local
+	indices  map[string]bool         // letters that may be free indices
+	points   map[string]*expr.Symbol // new points, such as x′
+	strict   bool                    // in a let block: no name is guessed at
+	dot      *expr.Symbol            // the argument of a function that is named without one
+	dotUsed  bool
+	matrices bool // the relation seems to be between matrices
 
 	sawRandom, sawIdleMean bool
 	steps                  int
@@ -141,6 +142,8 @@ func (r *Resolver) allowIndices(lists ...tex.List) {
 	}
 	for _, list := range lists {
 		list.Walk(func(a *tex.Atom) {
+			r.matrices = r.matrices || a.Sup.Key() == "-1" && a.Kind == tex.Letter && a.Text != "I" && strings.ToLower(a.Text) != a.Text ||
+				isTranspose(a.Sup) && (a.Text == "11" || a.Text == "1" || a.Text == "e")
 			if a.Kind == tex.Op && a.Text != "∑" && a.Text != "∏" || spellsWord(a.Sub) {
 				return
 			}

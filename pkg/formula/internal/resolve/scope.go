@@ -178,6 +178,9 @@ func plainFont(f tex.Font) tex.Font {
 	return f
 }
 
+// States returns the number of states that was last declared, or nil.
+func (s *Scope) States() *expr.Node { return s.states }
+
 // LawOf returns the law of a random symbol, or nil.
 func (s *Scope) LawOf(sym *expr.Symbol) *expr.Law {
 	if sym.Law != nil {

@@ -121,7 +121,7 @@ func (r *Resolver) prefersBuiltin(c *row, sym *expr.Symbol, a tex.Atom) bool {
 		if sym.Drawn() && !sym.Scalar() || a.Font == tex.Bold || a.Sup.Key() == "2" {
 			return false
 		}
-		return a.Sub != nil || next.Bracketed() && next.Body.HasRelation() || !r.strict && choose(false, "the identity")
+		return a.Sub != nil || next.Bracketed() && next.Body.HasRelation() || !r.strict && choose(r.matrices, "the identity")
 	}
 	return false
 }

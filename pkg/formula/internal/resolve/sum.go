@@ -93,13 +93,18 @@ func (r *Resolver) spanOfSet(set tex.List) (s span, isCondition bool) {
 		return span{from: parts[0], to: parts[len(parts)-1]}, false
 	case len(set) == 1 && set[0].Text == "{" && set[0].Sup == nil:
 		return span{values: set[0].Body}, false
-	case len(set) == 1 && (set[0].Text == "{" || set[0].Named() && !r.known(set[0].Stripped())):
+	case len(set) == 1 && (set[0].Text == "{" || r.isWholeSpace(set)):
 		if set[0].Font == tex.Italic && set[0].Text != "Ω" && set[0].Named() {
 			r.gravelyDoubt("$%s$ is not declared", r.source(set...))
 		}
 		return span{}, false
 	}
 	return span{}, true
+}
+
+// isWholeSpace reports whether a set is one such as 𝒳, which is not declared.
+func (r *Resolver) isWholeSpace(set tex.List) bool {
+	return len(set) == 1 && set[0].Named() && (!r.known(set[0].Stripped()) || set[0].Font == tex.Script && r.kindOf(set) != expr.Set)
 }
 
 // spansOfChain reads j ≠ i, i < j and 1 ≤ i ≤ n.
