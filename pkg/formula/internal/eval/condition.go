@@ -22,6 +22,7 @@ func (m *Machine) Replace(r expr.Replacement) {
 // forget drops every value that has been worked out.
 func (m *Machine) forget() {
 	clear(m.drawn)
+	clear(m.lists)
 	m.forgetDefinitions()
 }
 

@@ -16,16 +16,24 @@ type outcome struct {
 
 // outcomes lists what a law that is not Gaussian can do.
 func (m *Machine) outcomes(law *expr.Law, f *frame) []outcome {
-	switch law.Kind {
-	case expr.Copies:
-		return m.copies(law, f)
-	case expr.Weighted:
+	all := m.lists[law]
+	switch member := law.Members[0]; {
+	case all != nil:
+		return all
+	case law.Kind == expr.Weighted:
 		return m.weighted(law, f)
+	case law.Kind == expr.Copies:
+		all = m.copies(law, f)
+	case member.Each != nil:
+		all = m.independent(m.fewValues(law), m.side(m.eval(member.Each, nil)), len(member.Dims) > 0)
+	default:
+		all = m.fewValues(law)
 	}
-	if member := law.Members[0]; member.Each != nil {
-		return m.independent(m.fewValues(law), m.side(m.eval(member.Each, nil)), len(member.Dims) > 0)
+	if m.lists == nil {
+		m.lists = map[*expr.Law][]outcome{}
 	}
-	return m.fewValues(law)
+	m.lists[law] = all
+	return all
 }
 
 // fewValues draws a finite law. Numbers in one item take their values on a

@@ -8,10 +8,15 @@ import (
 	"github.com/cribbook/crib/pkg/formula/internal/num"
 )
 
+// allFound ends the evaluation that ranges makes, as soon as it has served.
+var allFound = &Error{Undefined, "an index is out of range"}
+
 // place returns the index v, counted from 0, of one of n things.
 func (m *Machine) place(v Value, n int) int {
 	if v.more != nil && v.more.learn != nil && *v.more.learn == 0 {
-		*v.more.learn = n
+		if *v.more.learn = n; !slices.Contains(v.more.sought, 0) {
+			panic(allFound)
+		}
 	}
 	i := m.whole(v)
 	if i < 1 || i > n {
@@ -38,13 +43,37 @@ func (m *Machine) index(n *expr.Node, f *frame) Value {
 	if base.Op == expr.Ref && f.find(base.Sym) == nil {
 		// One entry of a definition of entries needs no others, nor a range.
 		if body := m.meaning(base.Sym).Body; body != nil && body.Op == expr.Tabulate && len(body.Vars) <= len(at) {
-			for i, v := range body.Vars {
-				f = m.bind(f, v, at[i])
-			}
-			return m.entry(m.body(body.Args[0], f), at[len(body.Vars):], base)
+			return m.entry(m.oneEntry(body, at[:len(body.Vars)], f), at[len(body.Vars):], base)
 		}
 	}
 	return m.entry(m.eval(base, f), at, base)
+}
+
+// An entryKey names one entry of a definition of entries.
+type entryKey struct {
+	table *expr.Node
+	i, j  float64
+}
+
+func (m *Machine) oneEntry(table *expr.Node, at []Value, f *frame) Value {
+	compute := func(_ *expr.Node, f *frame) Value {
+		for i, v := range table.Vars {
+			f = m.bind(f, v, at[i])
+		}
+		return m.body(table.Args[0], f)
+	}
+	cheap := table.Features&(expr.HasExpectation|expr.HasIntegral|expr.HasDerivative) == 0 && table.Depth < 12
+	if cheap || len(at) > 2 || slices.ContainsFunc(at, func(v Value) bool { return v.more != nil || v.M != nil || !v.X.Plain() }) {
+		return compute(nil, f)
+	}
+	key := entryKey{table, at[0].X.V, at[len(at)-1].X.V}
+	if m.entries[key] == nil {
+		if m.entries == nil {
+			m.entries = map[entryKey]*expr.Node{}
+		}
+		m.entries[key] = &expr.Node{Summary: table.Summary}
+	}
+	return m.cached(m.entries[key], f, compute)
 }
 
 func (m *Machine) entry(v Value, at []Value, base *expr.Node) Value {
@@ -136,7 +165,7 @@ func (m *Machine) states(v Value, n int) (in []int) {
 func (m *Machine) ranges(vars []*expr.Symbol, f *frame, bodies ...*expr.Node) []int {
 	found := make([]int, len(vars))
 	for i, v := range vars {
-		f = &frame{up: f, sym: v, value: Value{X: num.Of(1), more: &more{learn: &found[i]}}}
+		f = &frame{up: f, sym: v, value: Value{X: num.Of(1), more: &more{learn: &found[i], sought: found}}}
 	}
 	doubt, depth, tag, outside, switches := m.Doubt, m.depth, m.tag, m.outside, m.switches
 	for _, body := range bodies {
@@ -144,7 +173,7 @@ func (m *Machine) ranges(vars []*expr.Symbol, f *frame, bodies ...*expr.Node) []
 			continue
 		}
 		m.switches = nil
-		if err := try(func() { m.eval(body, f) }); err != nil && err.Trouble != Undefined && slices.Contains(found, 0) {
+		if err := try(func() { m.eval(body, f) }); err != nil && (err.Trouble != Undefined || err == allFound) && slices.Contains(found, 0) {
 			panic(err)
 		}
 		m.Doubt, m.depth, m.tag, m.outside, m.switches = doubt, depth, tag, outside, switches
@@ -169,13 +198,16 @@ func (m *Machine) extents(vars []*expr.Symbol, f *frame, bodies ...*expr.Node) [
 }
 
 func (m *Machine) tabulate(vars []*expr.Symbol, body *expr.Node, f *frame) Value {
+	return m.table(vars, m.extents(vars, f, body), body, f)
+}
+
+func (m *Machine) table(vars []*expr.Symbol, sides []int, body *expr.Node, f *frame) Value {
 	if len(vars) == 0 {
 		return m.eval(body, f)
 	}
-	sides := m.extents(vars, f, body)
 	members := make([]Value, sides[0])
 	for i := range members {
-		members[i] = m.tabulate(vars[1:], body, m.bind(f, vars[0], number(float64(i+1))))
+		members[i] = m.table(vars[1:], sides[1:], body, m.bind(f, vars[0], number(float64(i+1))))
 	}
 	if len(vars) != 2 || slices.ContainsFunc(members, func(v Value) bool { return v.role == family || len(v.Entries()) != sides[1] }) {
 		return gather(members)

@@ -64,6 +64,8 @@ type Machine struct {
 	forced   map[*expr.Symbol]Value
 	replaced map[*expr.Symbol]*expr.Symbol
 	cache    map[*expr.Node]Value
+	entries  map[entryKey]*expr.Node // stand for single entries in the caches
+	lists    map[*expr.Law][]outcome
 	base     *frame // the free indices
 
 	noise    *rand.Rand // set while rounding is being exaggerated

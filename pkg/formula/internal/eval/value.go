@@ -39,6 +39,7 @@ type Value struct {
 type more struct {
 	members []Value // of a family
 	learn   *int    // of an index whose range is sought: where to put it
+	sought  []int   // all the ranges that are sought with it
 }
 
 func number(x float64) Value { return Value{X: num.Of(x)} }

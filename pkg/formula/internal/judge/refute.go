@@ -200,7 +200,7 @@ func (c *chain) mayBeEquation(t *trial) expr.Doubt {
 		return doubt
 	case t.sign == "=" && (len(left) == 0 || len(right) == 0) && (lone || len(left) == 0) && (plain || root != nil || !st.block.Display || len(left) == 0 || features&expr.HasDerivative != 0):
 		return doubt
-	case t.sign == "=" && plain && lone && (!within(right, left) || !within(left, right) && features&expr.HasExpectation == 0):
+	case t.sign == "=" && plain && lone && (!within(right, left) || !within(left, right)) && features&expr.HasExpectation == 0:
 		return doubt
 	case t.sign == "=" && lone && len(left) > 0 && !slices.ContainsFunc(left, func(s *expr.Symbol) bool { return slices.Contains(right, s) }) && len(right) > 0:
 		return doubt

@@ -40,7 +40,7 @@ func (c *chain) follows(t *trial) int {
 	named, _ := namedCases(c.scope, t.l, t.r)
 	agree := func(l, r *expr.Node, in ...situation) bool {
 		return slices.ContainsFunc(in, func(s situation) bool {
-			u := &trial{claim: t.claim, situation: s, reading: t.reading, l: l, r: r, status: undecided}
+			u := &trial{claim: t.claim, situation: s, reading: t.reading, l: l, r: r, status: undecided, hasty: true}
 			u.run()
 			return u.status == agrees && !u.vanishes
 		})

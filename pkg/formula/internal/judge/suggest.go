@@ -296,6 +296,7 @@ func mends(t *trial, sides [2]string, sign string, work *int) *trial {
 	if u.status == unreadable || len(u.indices()) > len(t.indices()) {
 		return nil
 	}
+	u.hasty = true
 	at := t.witness.Instance
 	if t.status != differs {
 		at = eval.Instance{Number: 1}

@@ -61,6 +61,8 @@ type trial struct {
 	unknown     *tex.Atom
 	integration string
 
+	hasty bool // it matters only if it agrees
+
 	status    status
 	why       string
 	instances int
@@ -79,7 +81,7 @@ type point struct {
 // read resolves the claim.
 func (c claim) read(reading *expr.Reading, s situation) *trial {
 	r := &resolve.Resolver{Scope: c.scope, Text: c.text, Reading: reading, Variable: c.variable}
-	t := &trial{claim: c, situation: s, reading: reading, status: undecided}
+	t := &trial{claim: c, situation: s, reading: reading, status: undecided, hasty: len(reading.Taken) > 0 || s.name != ""}
 	*c.work -= 20 * (len(c.left) + len(c.right))
 	nodes, err := r.Sides(c.left, c.right)
 	if err != nil {
@@ -250,7 +252,9 @@ func (t *trial) instance(s *setting, in eval.Instance) (result status, err *eval
 					return false
 				}
 			case found == differs:
-				result, t.witness = differs, point{in, indices, m.Minus}
+				if result = differs; t.witness.indices == nil || in.Style == eval.Neat {
+					t.witness = point{in, indices, m.Minus}
+				}
 				return false
 			case found == agrees:
 				result = agrees
@@ -299,7 +303,7 @@ func (t *trial) run() {
 		if t.reading != nil && len(t.reading.Taken) > 0 && count[agrees] == 0 && (in.Number >= 6 && count[differs] == 0 || start-*t.work > instanceWork) {
 			return false
 		}
-		return count[differs] < 2 && count[unreadable] < 3+3*count[agrees] && count[misshapen] < 4 && *t.work > 0
+		return count[differs] < 2 && (count[differs] == 0 || !t.hasty || count[agrees] > 0) && count[unreadable] < 3+3*count[agrees] && count[misshapen] < 4 && *t.work > 0
 	}
 	goOn := true
 	for k := 0; goOn && k < most; k++ {
@@ -324,7 +328,7 @@ func (t *trial) run() {
 		}
 	}
 	switch t.instances = count[agrees] + count[differs]; {
-	case count[differs] >= 2 || count[differs] == 1 && (count[agrees] == 0 && constant || isOrder(t.sign) || features&expr.HasBranch != 0):
+	case count[differs] >= 2 || count[differs] == 1 && t.hasty && count[agrees] == 0 || count[differs] == 1 && (count[agrees] == 0 && constant || isOrder(t.sign) || features&expr.HasBranch != 0):
 		t.status = differs
 	case count[misshapen] > 0:
 		t.status = misshapen
@@ -365,6 +369,9 @@ func (t *trial) compare(m *eval.Machine, s *setting) (status, *eval.Error) {
 	if safe {
 		return agrees, nil
 	}
+	if t.hasty && t.sign == "=" && farApart(sides) {
+		return differs, nil
+	}
 	if err := m.Shake(t.l, t.r, &sides); err != nil {
 		return undecided, err
 	}
@@ -386,6 +393,16 @@ func (t *trial) compare(m *eval.Machine, s *setting) (status, *eval.Error) {
 		return differs, nil
 	}
 	return result, nil
+}
+
+// farApart reports whether some entry differs by more than rounding is at all likely to explain.
+func farApart(s eval.Sides) bool {
+	for i := range s.L {
+		if math.Abs(s.L[i]-s.R[i]) > 1e-3*(1+math.Abs(s.L[i])) {
+			return true
+		}
+	}
+	return false
 }
 
 // rounds reports whether one side is the other, written to so many decimal places.

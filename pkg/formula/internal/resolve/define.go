@@ -289,7 +289,7 @@ func (r *Resolver) bodyOf(body tex.List, all, params []*slot, name string) *expr
 	for _, s := range all {
 		s.used = n.DependsOn(s.sym)
 		declared := r.global(s.atom)
-		if declared == nil || !n.DependsOn(declared) || !slices.Contains(params, s) && declared.Kind != expr.Position || r.Scope.LawOf(declared) != nil && !slices.Contains(n.Loose, declared) {
+		if declared == nil || !n.DependsOn(declared) || s.used && n.Mentions(declared) || !slices.Contains(params, s) && declared.Kind != expr.Position || r.Scope.LawOf(declared) != nil && !slices.Contains(n.Loose, declared) {
 			continue
 		}
 		if s.used && declared.Kind != expr.Position && declared.Kind != expr.State {

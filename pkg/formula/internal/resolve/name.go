@@ -137,7 +137,7 @@ func (r *Resolver) meaning(c *row, key string, phrase tex.List, d division) *exp
 			return n
 		}
 	}
-	if bound != nil && (d.rest.Sub == nil || !bound.Scalar() && !slices.ContainsFunc(values, func(e *entry) bool { return e.pattern != nil })) {
+	if bound != nil && (d.rest.Sub == nil || r.ownsEntries(bound, values, first)) {
 		return r.valueOf(c, bound, phrase, d)
 	}
 	if n := r.entryOf(c, values, first, d); n != nil {
@@ -160,6 +160,22 @@ func (r *Resolver) meaning(c *row, key string, phrase tex.List, d division) *exp
 		return r.bareFunction(functions, d.rest, false)
 	}
 	return nil
+}
+
+// ownsEntries reports whether x_n is an entry of the bound x. In f(x) = Σ k(x, x_n) it is one of the declared x.
+func (r *Resolver) ownsEntries(bound *expr.Symbol, values []*entry, a tex.Atom) bool {
+	isBold := strings.Contains(bound.Name, "bf") || strings.Contains(bound.Name, "bold") || strings.Contains(bound.Name, `\bm`) || strings.Contains(bound.Name, `\vec`)
+	switch i := slices.IndexFunc(values, func(e *entry) bool { return !e.sym.Scalar() }); {
+	case bound.Scalar():
+		return false
+	case i < 0 || values[i].sym == bound || isBold && a.Font != tex.Bold:
+		return true
+	case slices.ContainsFunc(values, func(e *entry) bool { return e.pattern != nil }):
+		return false
+	case values[i].font == tex.Bold && !isBold:
+		return false
+	}
+	return r.Reading.Choose("entries of "+a.Text, 0, "", "taking $"+r.source(a)+"$ for an entry of the declared $"+values[0].sym.Name+"$") == 0
 }
 
 // pick chooses among values whose names differ only in their fonts.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cribbook/crib/pkg/formula/internal/expr"
 	"github.com/cribbook/crib/pkg/formula/internal/tex"
@@ -155,12 +156,21 @@ func (s *Scope) add(key string, e *entry) {
 func (e *entry) hides(old *entry, key string) bool {
 	anew := old.block < e.block && !e.sym.Own
 	switch {
+	case !e.function() && !old.function() && (e.pattern == nil) != (old.pattern == nil):
+		// An array and its entries are one thing. A number, or a family of arrays, is another.
+		whole, entries := e, old
+		if whole.pattern != nil {
+			whole, entries = old, e
+		}
+		isArray := whole.font == tex.Bold || strings.ToLower(key) != key
+		return !whole.sym.Scalar() && (entries.font != tex.Bold || entries.sym.Each == nil) && !slices.ContainsFunc(entries.pattern, func(label string) bool { return label != "" }) &&
+			(anew && (isArray || whole.sym.Features&expr.HasExpectation == 0 && whole.font == entries.font) || e.sym.Own && isArray && entries.font != tex.Bold)
 	case plainFont(e.font) != plainFont(old.font):
 		return false
 	case e.function() != old.function():
 		return anew && (e.sym.OnStates() || old.sym.OnStates())
 	case !slices.Equal(e.pattern, old.pattern):
-		return anew && (len(e.pattern) == 0 || len(old.pattern) == 0) && !e.function()
+		return false
 	case !e.function() || e.params == nil || old.params == nil:
 		return true
 	case !slices.Equal(e.separators, old.separators):
