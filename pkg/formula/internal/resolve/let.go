@@ -293,9 +293,10 @@ func (r *Resolver) enter(name tex.List, index string, sym *expr.Symbol) {
 }
 
 func (r *Resolver) kindOfItem(it page.Item) (k kindName, sizes []tex.List) {
-	i := slices.IndexFunc(kindNames[:], func(k kindName) bool {
-		return k.words == it.Name || k.words+" matrix" == it.Name || k.words+" number" == it.Name
-	})
+	i := slices.IndexFunc(kindNames[:], func(k kindName) bool { return k.words == it.Name })
+	if i < 0 {
+		i = slices.IndexFunc(kindNames[:], func(k kindName) bool { return k.words+" matrix" == it.Name || k.words+" number" == it.Name })
+	}
 	if i < 0 {
 		fail("%q is not a kind: the commonest are size, real, positive, vector, matrix and random", it.Name)
 	}
