@@ -37,6 +37,12 @@ const (
 	KernelTitle = "Go (Crib)"
 )
 
+// How the headings of a chapter's exercises and of its solution begin.
+const (
+	SheetHeading    = "# Exercises"
+	SolutionHeading = "# Solutions"
+)
+
 // FailsTag marks a cell whose derivation or check is meant to fail.
 const FailsTag = "fails"
 
@@ -62,8 +68,8 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 		plainID := fmt.Sprintf("%s-%d", b.kind, len(nb.Cells)+1)
 		switch b.kind {
 		case prose:
-			if rest, ok := strings.CutPrefix(b.text, "# Exercises"); ok && kind == Solution && i == 0 {
-				b.text = "# Solutions" + rest
+			if rest, ok := strings.CutPrefix(b.text, SheetHeading); ok && kind == Solution && i == 0 {
+				b.text = SolutionHeading + rest
 			}
 			nb.Cells = append(nb.Cells, newCell(notebook.Markdown, plainID, forReaders(b.text)))
 		case let:

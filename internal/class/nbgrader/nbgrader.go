@@ -53,6 +53,7 @@ func Write(dir string, c *course.Course, chapters []*course.Chapter, out io.Writ
 		}
 		// Students' copies inherit the stamp, and crib mark flags a notebook stamped as the solutions.
 		master = bytes.Replace(master, stamp(course.Solution), stamp(course.Sheet), 1)
+		master = bytes.Replace(master, []byte(course.SolutionHeading), []byte(course.SheetHeading), 1) // and the heading
 		if err := add(filepath.Join("source", ch.Name, ch.Name+".ipynb"), master); err != nil {
 			return err
 		}
