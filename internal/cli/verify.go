@@ -161,7 +161,6 @@ func printVerdicts(out io.Writer, name string, s verify.Section, all bool) {
 		}
 		fmt.Fprintln(out, terminal.Line(fmt.Sprintf("%s %s: %s", where(name, s, rel.Line), rel.Verdict, rel.Why)))
 		fmt.Fprintln(out, "    "+terminal.Short(ticks.TeX(rel), 300))
-		fmt.Fprint(out, terminal.Indented("    ", strings.Join(ticks.Evidence(rel), "\n")))
 	}
 	if s.Question != nil && s.Text != "" {
 		fmt.Fprint(out, terminal.Indented(terminal.Line(name)+": ("+s.Question.ID+") ", strings.Join(ticks.Goals(s.Report), "\n")))
@@ -182,8 +181,7 @@ func printVerdictsAsJSON(out io.Writer, name string, s verify.Section) error {
 			Why      string          `json:"why"`
 			Cell     int             `json:"cell,omitempty"`
 			Answer   string          `json:"answer,omitempty"`
-		}{File: name, Verdict: rel.Verdict, Left: rel.Left, Relation: rel.Sign, Right: rel.Right}
-		record.Why = strings.Join(append([]string{rel.Why}, ticks.Evidence(rel)...), " ")
+		}{File: name, Verdict: rel.Verdict, Left: rel.Left, Relation: rel.Sign, Right: rel.Right, Why: rel.Why}
 		if record.Cell, record.Line = s.Place(rel.Line); s.Question != nil {
 			record.Answer = s.Question.ID
 		}

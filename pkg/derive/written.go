@@ -47,18 +47,17 @@ func (d *Derivation[I, V]) asWritten(k int, instance I) (formula.Verdict, *Count
 // fails only if the same guess makes sense of the line above.
 func (d *Derivation[I, V]) byFieldNames(k int, instance I) (formula.Verdict, *Counterexample) {
 	above, here := d.lines[k-1], d.lines[k]
-	notation := func(tex string) string { return "::: let\n" + fieldsIn(tex, instance) + ":::" }
 	agrees := func(l line[I, V]) formula.Relation {
-		return judge(notation(l.TeX), l.TeX+" = "+literal(l.value(instance)))
+		return judge("::: let\n"+fieldsIn(l.TeX, instance)+`- $\mathrm{Go} = `+literal(l.value(instance))+"$\n:::", `\mathrm{Go} = `+l.TeX)
 	}
 	first, second := agrees(above), agrees(here)
 	switch {
 	case first.Verdict != formula.Holds:
 	case second.Verdict == formula.Holds:
 		return formula.Holds, nil
-	case second.Counterexample != nil && notation(above.TeX+" "+here.TeX) == notation(above.TeX):
-		return formula.Fails, &Counterexample{k, describe(instance), arrayOf(above.value(instance)).String(), second.Counterexample.Left,
-			"this line's Go gives " + second.Counterexample.Right + ", so its LaTeX says something else"}
+	case second.Counterexample != nil && fieldsIn(above.TeX+" "+here.TeX, instance) == fieldsIn(above.TeX, instance):
+		return formula.Fails, &Counterexample{k, describe(instance), arrayOf(above.value(instance)).String(), second.Counterexample.Right,
+			"this line's Go gives " + second.Counterexample.Left + ", so its LaTeX says something else"}
 	}
 	return formula.Unchecked, nil
 }

@@ -70,7 +70,7 @@ func Derivation(report derive.Report) {
 	if len(report.GoOnly) > 0 {
 		lines := Map(report.GoOnly, func(k int) string { return fmt.Sprint(k + 1) })
 		doubt := " Only the Go was checked, and not the LaTeX, on line " + strings.Join(lines, " and line ") + ": the derivation's Notation should declare the symbols."
-		class, verdict, summary = class+" crib-go-only", verdict+doubt, summary+doubt
+		verdict, summary = verdict+doubt, summary+doubt
 	}
 	displayHTML(card("crib-derivation "+class, colour, rich.String()+footnote(verdict+constant)), plain.String()+summary)
 }

@@ -47,9 +47,8 @@ func Derive(lets, derivation string, ties ...Supply) {
 		plain.WriteString(s.text())
 		for _, rel := range here {
 			if rel.Verdict == formula.Fails || rel.Verdict == formula.Unchecked || rel.Case != "" {
-				lines := append([]string{rel.Why}, ticks.Evidence(rel)...)
-				rich.WriteString(remark(rel.Verdict, lines))
-				plain.WriteString("      " + strings.Join(lines, "\n      ") + "\n")
+				rich.WriteString(remark(rel))
+				plain.WriteString("      " + ticks.Sentence(rel) + "\n")
 			}
 		}
 	}
@@ -125,12 +124,12 @@ func (s step) text() string {
 }
 
 // remark returns HTML for what there is to say under a line.
-func remark(v formula.Verdict, lines []string) string {
+func remark(rel formula.Relation) string {
 	style := quiet
-	if v == formula.Fails {
+	if rel.Verdict == formula.Fails {
 		style = "padding:6px 10px;background-color:rgba(213,94,0,0.1)"
 	}
-	return fmt.Sprintf(`<div style="margin:0 0 6px 62px;overflow-wrap:anywhere;%s">%s</div>`, style, strings.Join(Map(lines, html.EscapeString), "<br>"))
+	return fmt.Sprintf(`<div style="margin:0 0 6px 62px;overflow-wrap:anywhere;%s">%s</div>`, style, html.EscapeString(ticks.Sentence(rel)))
 }
 
 func footnote(text string) string { return `<div style="padding-top:6px;` + quiet + `">` + text + `</div>` }

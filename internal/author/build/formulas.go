@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/pkg/formula"
@@ -89,7 +88,7 @@ func (a *Audit) row(p course.Passage, row []formula.Relation) {
 			count--
 			a.Excused = append(a.Excused, finding(p, rel.Line, "%s, as meant (%s): %s", meant, why, text))
 		case rel.Verdict == formula.Fails:
-			a.Problems = append(a.Problems, finding(p, rel.Line, "fails: %s\n\t%s", text, strings.Join(append([]string{rel.Why}, ticks.Evidence(rel)...), "\n\t")))
+			a.Problems = append(a.Problems, finding(p, rel.Line, "fails: %s\n\t%s", text, rel.Why))
 		case rel.Verdict == formula.Unchecked && displayed && rel.Follows == 0:
 			a.Problems = append(a.Problems, finding(p, rel.Line, "unchecked: %s\n\t%s\n\tIf that is meant, end the row with \"%% unchecked: why\".", text, rel.Why))
 		}

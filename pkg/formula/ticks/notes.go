@@ -3,6 +3,8 @@ package ticks
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cribbook/crib/pkg/formula"
 )
@@ -18,36 +20,18 @@ func Notes(r *formula.Report) string {
 	for i, note := range numbers(r) {
 		if rel := r.Relations[i]; note > written {
 			written = note
-			fmt.Fprintf(&out, "- **%s %d** (line %d) %s\n", Sign(rel.Verdict), note, rel.Line, rel.Why)
-			for _, line := range Evidence(rel) {
-				fmt.Fprintf(&out, "    - %s\n", line)
-			}
+			fmt.Fprintf(&out, "- **%s %d** (line %d) %s\n", Sign(rel.Verdict), note, rel.Line, Sentence(rel))
 		}
 	}
 	return out.String()
 }
 
-// Evidence returns a failed relation's counterexample and suggestion, as
-// sentences with their mathematics between dollar signs.
-func Evidence(rel formula.Relation) []string {
-	var lines []string
-	if c := rel.Counterexample; c != nil {
-		var values []string
-		for _, b := range c.Values {
-			values = append(values, "$"+b.Symbol+"$ = "+b.Value)
-		}
-		if len(values) > 0 {
-			lines = append(lines, "Take "+strings.Join(values, ", ")+".")
-		}
-		lines = append(lines, "The left side is "+c.Left+", and the right side is "+c.Right+".")
-	}
-	if s := rel.Suggestion; s != nil {
-		lines = append(lines, "It would hold if you "+s.Edit+".")
-	}
-	for i, line := range lines {
-		lines[i] = strings.Join(strings.Fields(line), " ")
-	}
-	return lines
+// Sentence returns the reason for a verdict as a sentence on one line. That of a
+// failure gives the counterexample, and any small edit that would mend it.
+func Sentence(rel formula.Relation) string {
+	why := strings.Join(strings.Fields(rel.Why), " ")
+	first, size := utf8.DecodeRuneInString(why)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(why[size:], ".") + "."
 }
 
 // Tally counts the verdicts, as in "5 hold, 1 fails, 2 unchecked".

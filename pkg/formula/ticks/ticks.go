@@ -108,15 +108,23 @@ func numbers(r *formula.Report) []int {
 // Table returns a let block as a table of notation, or "" if it hides all its items.
 func Table(let formula.Let) string {
 	var rows strings.Builder
+	columns := 2
+	if slices.ContainsFunc(let.Items, func(i formula.Item) bool { return !i.Hidden && i.Words != "" }) {
+		columns = 3
+	}
+	row := func(cells ...string) { rows.WriteString("| " + strings.Join(cells[:columns], " | ") + " |\n") }
+	row("Symbol", "What it is", "Meaning")
+	row("--:", ":--", ":--")
+	header := rows.Len()
 	for _, item := range let.Items {
 		if !item.Hidden {
-			fmt.Fprintf(&rows, "| %s | %s | %s |\n", tableCell(item.Symbols), tableCell(item.Kind), tableCell(item.Words))
+			row(tableCell(item.Symbols), tableCell(item.Kind), tableCell(item.Words))
 		}
 	}
-	if rows.Len() == 0 {
+	if rows.Len() == header {
 		return ""
 	}
-	return "| Symbol | What it is | Meaning |\n|--:|:--|:--|\n" + rows.String()
+	return rows.String()
 }
 
 // tableCell keeps text on one line, and a bar in its words from ending the cell.
