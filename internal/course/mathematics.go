@@ -12,6 +12,8 @@ import (
 type Passage struct {
 	File   string
 	Line   int // of the passage's first line
+	Text   string
+	Scope  formula.Scope // what it was checked in
 	Report *formula.Report
 
 	Scheme   bool      // it is a mark scheme
@@ -23,8 +25,8 @@ type Passage struct {
 // blocks above it, and nothing else that went before.
 func (c *Chapter) Passages() []Passage {
 	var passages []Passage
-	add := func(b block, report *formula.Report) *Passage {
-		passages = append(passages, Passage{File: b.file, Line: b.line, Report: report, Scheme: b.kind == scheme, Tied: b.ties != ""})
+	add := func(b block, scope formula.Scope, text string) *Passage {
+		passages = append(passages, Passage{File: b.file, Line: b.line, Text: text, Scope: scope, Report: scope.Check(text), Scheme: b.kind == scheme, Tied: b.ties != ""})
 		return &passages[len(passages)-1]
 	}
 	for _, blocks := range [][]block{c.lesson, c.sheet} {
@@ -36,17 +38,15 @@ func (c *Chapter) Passages() []Passage {
 			}
 			switch b.kind {
 			case let:
-				if b.question == nil {
-					shared = add(b, shared.Check(b.text)).Report.Scope
-				} else {
-					add(b, shared.Check(b.text))
+				if p := add(b, shared, b.text); b.question == nil {
+					shared = p.Report.Scope
 				}
 			case written:
-				add(b, b.question.Check(b.text, nil)).Question = b.question
+				add(b, b.question.asked(), b.text).Question = b.question
 			case scheme:
-				add(b, scope.Check(reachesLine.ReplaceAllString(b.text, "")))
+				add(b, scope, reachesLine.ReplaceAllString(b.text, ""))
 			case prose, hint, derivation:
-				add(b, scope.Check(b.text))
+				add(b, scope, b.text)
 			}
 		}
 	}
