@@ -32,6 +32,10 @@ func (m *Machine) Sides(left, right *expr.Node) (s Sides, err *Error) {
 		l, r := s.Left.Entries(), s.Right.Entries()
 		switch a, b := s.Left, s.Right; {
 		case a.role == b.role && (a.elastic() || a.role == family && len(l) == len(r)), a.isNumber() && b.isNumber():
+		case a.M != nil && b.M != nil && a.M.IsVector() && a.M.R == b.M.C && a.M.C == b.M.R && a.role != turnable && b.role != turnable:
+			if (Sides{L: reals(l), R: reals(r)}).Near() {
+				stop(Unsupported, "the sides agree, but one is a row and the other a column")
+			}
 		default:
 			x, y := m.align(a, b)
 			l, r = x.A, y.A

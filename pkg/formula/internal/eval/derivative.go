@@ -47,6 +47,18 @@ func (m *Machine) derivative(n *expr.Node, f *frame) Value {
 	return m.layOut(slopes, picked)
 }
 
+func (m *Machine) repeated(n *expr.Node, f *frame) Value {
+	once, order := n.Args[0], m.whole(m.eval(n.Args[1], f))
+	if order < 0 || m.tag+order > maxOrder {
+		stop(Undefined, "it takes more than the limit of %d derivatives", maxOrder)
+	}
+	body := once.Args[0]
+	for range order {
+		body = expr.On(expr.Derivative, once.Sym, body)
+	}
+	return m.eval(body, f)
+}
+
 // layOut arranges the slopes in each entry of a variable as a gradient or a Jacobian.
 func (m *Machine) layOut(slopes []Value, variable Value) Value {
 	if variable.isNumber() {

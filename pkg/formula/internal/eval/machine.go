@@ -225,6 +225,8 @@ func (m *Machine) step(n *expr.Node, f *frame) Value {
 		return m.cached(n, f, m.integral)
 	case expr.Derivative:
 		return m.derivative(n, f)
+	case expr.Repeated:
+		return m.repeated(n, f)
 	case expr.At:
 		return m.at(n, f)
 	case expr.Expect:

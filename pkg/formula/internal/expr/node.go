@@ -32,6 +32,7 @@ const (
 	Tabulate             // the array of Args[0], over the indices Vars
 	Integral             // over Sym. Args: body, from, to, condition; all but the body may be nil
 	Derivative           // of Args[0] in Sym, or in its entry Args[1:]
+	Repeated             // the derivative Args[0], taken Args[1] times
 	At                   // Args[0] where Sym is Args[1]
 	Expect               // Name is E, Var, Cov or P, of the first Value Args, given the rest
 	Observed             // the event that Args[0] has the value that Args[1] has outside the expectation

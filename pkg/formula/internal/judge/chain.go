@@ -40,6 +40,9 @@ func (c *chain) run() {
 		}
 		st.outcomes[k] = o
 	}
+	if len(st.Signs) == 0 {
+		c.described(st)
+	}
 	if e := st.earlier; e != nil && len(e.Signs) > 0 {
 		if v := e.outcomes[len(e.Signs)-1]; v.Verdict == Fails && isEquals(e.Signs[len(e.Signs)-1].Text) {
 			c.good = e.Members[len(e.Members)-2].List
@@ -142,6 +145,11 @@ func (c *chain) link(o *Outcome) {
 	left, right := c.member(c.k), c.member(c.k+1)
 	unchecked := func(why string) { o.Verdict, o.Why, c.last = Unchecked, why, nil }
 	switch {
+	case len(st.Signs) == 1 && c.first() && (!st.block.Display || st.Aside) && c.resolver(nil).Introduce(left, sign.Text, right):
+		if sign.Text == ">" {
+			o.Verdict, o.Why = Defines, "it introduces $"+c.source(left)+"$, a positive number"
+		}
+		return
 	case !isEquals(sign.Text) && !isOrder(sign.Text) && !strings.Contains("≠≈∝≪≫", sign.Text):
 		st.supposed, c.last, c.good = st.supposed || c.k == 0, nil, nil
 		return
@@ -159,6 +167,9 @@ func (c *chain) link(o *Outcome) {
 		return
 	}
 	claim := c.claim(left, sign.Text, right)
+	if len(right) > 1 && sign.Text == "=" && left[len(left)-1].Bracketed() && right.Index("+", "-") < 0 && c.resolver(nil).Normaliser(right[:1]) && !right[1].Is("·") {
+		claim.sign, claim.right = "∝", right[1:] // p(x) = c g(x)
+	}
 	t, tried := c.search(claim)
 	if t.status != agrees && c.good != nil && isEquals(sign.Text) {
 		if back, _ := c.search(c.claim(c.good, "=", right)); back.status == agrees {
@@ -183,7 +194,9 @@ func (c *chain) link(o *Outcome) {
 		c.define(o, left, right)
 		return
 	case t.status == unreadable || t.status == undecided:
-		o.Verdict, o.Why = Unchecked, t.why
+		if o.Verdict, o.Why = Unchecked, t.why; st.cue == supposing && isIndex(left) {
+			o.Why = "it is a supposition"
+		}
 		st.supposed = st.supposed || c.k == 0 && st.cue != claiming
 	default:
 		c.refute(o, t, tried)

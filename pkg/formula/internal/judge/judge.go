@@ -2,6 +2,7 @@
 package judge
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -99,11 +100,16 @@ func Page(p *page.Page, before *State) *Judgement {
 		switch b := &p.Blocks[i]; b.Kind {
 		case page.Let:
 			j.judgeAll()
-			j.let(b)
+			if why := guarded(func() { j.let(b) }); why != "" {
+				j.Mistakes = append(j.Mistakes, resolve.Mistake{At: b.Start, Why: why})
+				j.scope.Doubt = expr.Doubt{Why: "a let block could not be used", Grave: true}
+			}
 		case page.Unclosed:
 			j.Mistakes = append(j.Mistakes, resolve.Mistake{At: b.Start, Why: "`" + p.Text[b.Start:b.End] + "` is not closed, so its formula was not checked"})
 		default:
-			j.read(b)
+			if why := guarded(func() { j.read(b) }); why != "" {
+				j.Mistakes = append(j.Mistakes, resolve.Mistake{At: b.Start, Why: why})
+			}
 		}
 	}
 	j.judgeAll()
@@ -112,6 +118,18 @@ func Page(p *page.Page, before *State) *Judgement {
 		j.After.state(s.letters, s.node)
 	}
 	return j.Judgement
+}
+
+// guarded runs f, and says why it panicked, if it did. The text is a stranger's,
+// and one line of it must not stop the marking of a class.
+func guarded(f func()) (why string) {
+	defer func() {
+		if p := recover(); p != nil {
+			why = fmt.Sprint("a fault in the checker stopped it here: ", p)
+		}
+	}()
+	f()
+	return ""
 }
 
 func (j *judge) let(b *page.Block) {
@@ -224,16 +242,18 @@ func (j *judge) statement(i, depth int) {
 	st.done = true
 	if len(st.Signs) > 0 && depth < 4 {
 		for k, later := range j.following(i) {
-			if !later.done && j.explains(later, st) {
+			explains := false
+			if !later.done && guarded(func() { explains = j.explains(later, st) }) == "" && explains {
 				j.statement(i+1+k, depth+1)
 			}
 		}
 	}
-	if len(st.Signs) == 0 {
-		j.described(st)
-	}
 	c := &chain{judge: j, st: st, index: i}
-	c.run()
+	if why := guarded(c.run); why != "" {
+		for k := c.k; k < len(st.Signs); k++ {
+			st.outcomes[k].Verdict, st.outcomes[k].Why = Unchecked, why
+		}
+	}
 	if st.supposed {
 		j.supposed = slices.Concat([]*statement{st}, j.supposed[:min(len(j.supposed), 7)])
 	}
@@ -258,6 +278,9 @@ func (j *judge) explains(later, st *statement) bool {
 		return clause || later.sentence == st.sentence
 	}
 	r := j.resolver(nil)
+	if sign := later.Signs[0].Text; (sign == "∼" || sign == ">") && len(later.head) == 1 && later.sentence <= st.sentence+1 {
+		return !r.Declares(name) && !r.Declares(name.Stripped())
+	}
 	if !isEquals(later.Signs[0].Text) || !r.Nameable(later.head) {
 		return false
 	}

@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cribbook/crib/pkg/formula/internal/expr"
 )
@@ -29,7 +30,7 @@ func (c *chain) refute(o *Outcome, t *trial, rec record) {
 		}
 	}
 	switch evident := o.Edit != nil && o.Edit.telling; {
-	case t.status == misshapen && !evident:
+	case t.status == misshapen && !evident && !c.surelyMisshapen(t):
 		o.Why, o.Edit = "the shapes do not fit: "+t.why, nil
 		return
 	case doubt.Why != "" && !evident:
@@ -51,6 +52,13 @@ func (c *chain) refute(o *Outcome, t *trial, rec record) {
 	}
 	o.Fingerprint = t.fingerprint()
 	c.slip(t, c.page.Line(o.Sign.Start))
+}
+
+// surelyMisshapen reports whether a displayed line multiplies two matrices that
+// a let block says do not fit. A vector may be meant as a row, and so proves nothing.
+func (c *chain) surelyMisshapen(t *trial) bool {
+	own := slices.ContainsFunc(slices.Concat(t.l.Uses, t.r.Uses), func(s *expr.Symbol) bool { return s.Own || s.Usually })
+	return c.st.block.Display && !own && strings.Contains(t.why, "matrix cannot be multiplied") && strings.HasSuffix(t.why, "matrix")
 }
 
 // first reports whether the relation in hand starts its chain.
@@ -194,6 +202,7 @@ func (c *chain) mayBeEquation(t *trial) expr.Doubt {
 		return doubt
 	case root != nil && root.Own && t.l.Op == expr.Ref && !st.block.Display:
 		return expr.Doubt{Why: "$" + root.Name + "$ may have a new meaning here"}
+	case t.sign == "=" && st.block.Display && !plain && !hasUnknown(t.l, t.r) && (root == nil || len(t.r.Uses) > 0):
 	case free(t.l) != nil && !t.r.DependsOn(root), free(t.r) != nil && !t.l.DependsOn(free(t.r)) && lone:
 		return doubt
 	case isOrder(t.sign) && (!st.block.Display || root != nil && len(right) == 0 || plain && (len(left) == 0 || len(right) == 0)):
@@ -206,6 +215,21 @@ func (c *chain) mayBeEquation(t *trial) expr.Doubt {
 		return doubt
 	}
 	return expr.Doubt{}
+}
+
+// hasUnknown reports whether an equation could be one for some symbol: one that
+// is written in it, and that none of the definitions written in it depends on.
+func hasUnknown(l, r *expr.Node) bool {
+	uses := slices.Concat(l.Uses, r.Uses)
+	written := func(s *expr.Symbol) bool {
+		return l.Mentions(s) || r.Mentions(s) || l.Op == expr.Derivative && l.Sym == s || r.Op == expr.Derivative && r.Sym == s
+	}
+	settled := func(s *expr.Symbol) bool {
+		return slices.ContainsFunc(uses, func(d *expr.Symbol) bool { return d.Kind == expr.Defined && written(d) && d.DependsOn(s) })
+	}
+	return (l.Op == expr.Derivative || r.Op == expr.Derivative) && (l.IsConst(0) || r.IsConst(0)) ||
+		!slices.ContainsFunc(uses, func(s *expr.Symbol) bool { return s.Kind == expr.Defined && written(s) }) && (l.Features|r.Features)&expr.HasIntegral == 0 ||
+		slices.ContainsFunc(uses, func(s *expr.Symbol) bool { return s.Drawn() && s.Kind != expr.Size && written(s) && !settled(s) })
 }
 
 // roundedNumbers doubts a relation between decimals whose sides are close.

@@ -62,7 +62,7 @@ func (c *chain) search(cl claim) (*trial, record) {
 		case t.status == undecided && i == premise:
 			rec.doubt.Raise(expr.Doubt{Why: "no instance was found on which what it follows from is true", Grave: true})
 		case t.status == undecided && !strings.Contains(t.why, "conditions") && general.status == differs, t.status == agrees:
-		case t.status == undecided:
+		case t.status == undecided && !s.paired:
 			rec.doubt.Raise(expr.Doubt{Why: "it could not be tried " + s.name})
 		}
 	}
@@ -169,7 +169,7 @@ func allTerms(n *expr.Node, test func(*expr.Node) bool) bool {
 }
 
 func (s situation) and(other situation) situation {
-	return situation{name: s.name + " and " + other.name, Case: expr.Case{
+	return situation{name: s.name + " and " + other.name, paired: true, Case: expr.Case{
 		Conditions: slices.Concat(s.Conditions, other.Conditions), Replace: slices.Concat(s.Replace, other.Replace)}}
 }
 
@@ -287,7 +287,7 @@ func (c *chain) condition(st *statement, t *trial, doubt *expr.Doubt) (s situati
 		subject, err := c.resolver(nil).Sides(st.head)
 		if err == nil && bears(expr.Case{Conditions: subject}, t.l, t.r) && !isIndex(st.head) {
 			law := st.Signs[0].Text == "∼" && slices.ContainsFunc(subject[0].Uses, func(s *expr.Symbol) bool { return s.Law != nil && s.Law.Kind != expr.Gaussian })
-			if law || st.paragraph == c.st.paragraph {
+			if law || st.paragraph == c.st.paragraph && (st.Signs[0].Text != "∼" || (t.l.Features|t.r.Features)&expr.HasExpectation != 0) {
 				doubt.Raise(expr.Doubt{Why: "it may rest on $" + c.sourceOf(st) + "$, which could not be used",
 					Grave: law || st.sentence == c.st.sentence && st.cue == supposing && st.Signs[0].Text != "∼"})
 			}

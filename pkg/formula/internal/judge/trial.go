@@ -32,7 +32,8 @@ type claim struct {
 
 // A situation is what is taken for granted, beyond the let block's givens.
 type situation struct {
-	name string
+	name   string
+	paired bool // it is two together, which may exclude each other
 	expr.Case
 	// upTo, if it is set, lets the sides differ by what does not depend on these variables.
 	upTo []*expr.Node

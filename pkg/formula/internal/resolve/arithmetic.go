@@ -134,7 +134,7 @@ func (r *Resolver) signed(c *row, operand func(*row) *expr.Node) *expr.Node {
 
 // addend reads a term of a sum, which may be "const".
 func (r *Resolver) addend(c *row) *expr.Node {
-	if end := c.termEnd(c.at); end == c.at+1 && r.isConstant(c.peek()) && len(c.atoms) > 1 {
+	if end := c.termEnd(c.at); end-c.at < len(c.atoms) && !c.done() && (end == c.at+1 && r.isConstant(c.peek()) || r.logs && r.Normaliser(c.atoms[c.at:end])) {
 		c.at, r.Constant = end, true
 		return expr.Number(0)
 	}
@@ -148,6 +148,19 @@ func (r *Resolver) isConstant(a tex.Atom) bool {
 	}
 	entries := r.Scope.names.Get(a.Stripped().Key())
 	return a.Kind == tex.Letter && len(entries) > 0 && entries[0].constant
+}
+
+// Normaliser reports whether a list is c, 1/Z, log Z or the like, for a letter that is not declared.
+func (r *Resolver) Normaliser(list tex.List) bool {
+	letters := 0
+	others := list.Has(func(a tex.Atom) bool {
+		if a.Kind == tex.Letter && strings.Contains("cCKZ", a.Text) && r.Scope.names.Get(a.Text) == nil && !r.known(a) {
+			letters++
+			return false
+		}
+		return a.Named() && !a.Is("log") && !a.Is("ln")
+	})
+	return letters == 1 && !others && !r.strict
 }
 
 // A product gathers factors, and notes which of them follow a dot.

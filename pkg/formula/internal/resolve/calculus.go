@@ -53,6 +53,15 @@ func (r *Resolver) leibniz(c *row, a tex.Atom) *expr.Node {
 		return nil
 	}
 	order := 1
+	if last := bottom[1]; top[0].Sup.Has(tex.Atom.Named) && len(bottom) == 2 && last.Sup.Key() == top[0].Sup.Key() { // dⁿ/dtⁿ
+		times := r.expr(last.Sup)
+		top[0].Sup, last.Sup = nil, nil
+		a.Body, a.Second = top, tex.List{bottom[0], last}
+		if once := r.leibniz(c, a); once != nil && once.Op == expr.Derivative && len(once.Args) == 1 {
+			return expr.New(expr.Repeated, once, times)
+		}
+		fail("the order of this derivative must be a number")
+	}
 	if top[0].Sup != nil {
 		var err error
 		if order, err = strconv.Atoi(top[0].Sup.Key()); err != nil || order < 1 || order > 6 {
@@ -439,5 +448,8 @@ func (r *Resolver) integral(c *row, op tex.Atom) *expr.Node {
 		}
 		return n.Args[0]
 	})
+	if op.Bare() && n.Sym.Kind != expr.State {
+		r.limitless = append(r.limitless, n.Sym.Name)
+	}
 	return expr.Finish(n)
 }

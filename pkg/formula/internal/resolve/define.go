@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cribbook/crib/pkg/formula/internal/expr"
+	"github.com/cribbook/crib/pkg/formula/internal/page"
 	"github.com/cribbook/crib/pkg/formula/internal/tex"
 )
 
@@ -41,6 +42,27 @@ func (r *Resolver) AddConstant(a tex.Atom) {
 // AddValue lets a letter stand for an expression.
 func (r *Resolver) AddValue(a tex.Atom, value *expr.Node) {
 	r.Scope.add(a.Key(), &entry{sym: expr.Declare(&expr.Symbol{Name: r.source(a), Kind: expr.Defined, Body: value, Own: true}), font: a.Font})
+}
+
+// Introduce declares a new letter by what is said of it: that it is positive, or has a law.
+// It may be another name for a declared symbol, so no line that uses it gets a cross.
+func (r *Resolver) Introduce(name tex.List, sign string, right tex.List) bool {
+	if len(name) != 1 || name[0].Kind != tex.Letter || name[0].Sup != nil || len(right) == 0 || r.Scope.names.Get(name[0].Text) != nil || r.known(name[0]) ||
+		name[0].Bare() && strings.Contains(usualIndices, name[0].Text) {
+		return false
+	}
+	switch {
+	case sign == "∼" && name[0].Font != tex.Bold && r.try(func() { r.gaussian(name, right, page.Item{}) }) == nil:
+	case sign == "∼" && name[0].Font != tex.Bold && strings.HasPrefix(right.Key(), "U") && strings.HasSuffix(right.Key(), "(0,1)"):
+		r.enter(name, "", expr.Declare(&expr.Symbol{Kind: expr.Probability}))
+	case sign == ">" && right.Key() == "0" && name[0].Font != tex.Bold:
+		r.enter(name, "", expr.Declare(&expr.Symbol{Kind: expr.Positive}))
+	default:
+		return false
+	}
+	sym := r.global(name[0])
+	sym.Doubt = expr.Doubt{Why: "$" + sym.Name + "$ is not in a let block", Grave: true}
+	return true
 }
 
 // A head is the left side of a definition.

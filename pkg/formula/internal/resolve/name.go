@@ -503,11 +503,10 @@ func (r *Resolver) passed(to *expr.Symbol, part tex.List) *expr.Node {
 // invoke returns a call, or its derivative if the name has primes or a superscript (n).
 func (r *Resolver) invoke(f *expr.Symbol, args []*expr.Node, rest tex.Atom) *expr.Node {
 	order := rest.Primes
+	var times *expr.Node
 	if len(rest.Sup) == 1 && rest.Sup[0].Text == "(" {
-		var err error
-		if order, err = strconv.Atoi(rest.Sup[0].Body.Key()); err != nil || order > 6 {
-			fail("the order of a derivative must be a small number")
-		}
+		order, times = 1, r.expr(rest.Sup[0].Body)
+		r.doubt("a superscript in brackets was taken for the order of a derivative")
 	}
 	if order == 0 {
 		return r.plainCall(f, args)
@@ -525,6 +524,9 @@ func (r *Resolver) invoke(f *expr.Symbol, args []*expr.Node, rest tex.Atom) *exp
 	n := r.plainCall(f, slices.Replace(slices.Clone(args), k, k+1, expr.Of(t)))
 	for range order {
 		n = expr.On(expr.Derivative, t, n)
+	}
+	if times != nil {
+		n = expr.New(expr.Repeated, n, times)
 	}
 	return expr.On(expr.At, t, n, args[k])
 }

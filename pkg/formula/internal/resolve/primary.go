@@ -269,6 +269,9 @@ func (r *Resolver) group(a tex.Atom) *expr.Node {
 	case body.HasRelation():
 		return r.scripts(r.predicate(a.Body), a)
 	case body.Index(",") >= 0 && a.Text == "(" && a.Close == ")":
+		if isTranspose(a.Sup) || a.Primes == 1 { // it is a column, with or without the transpose
+			a.Sup, a.Primes = nil, 0
+		}
 		return r.scripts(r.tuple(body, "tuple"), a)
 	case body.Index(",") >= 0 && a.Text == "[" && a.Close == "]":
 		return r.scripts(r.tuple(body, "row"), a)

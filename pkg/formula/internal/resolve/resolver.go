@@ -38,10 +38,12 @@ type Resolver struct {
 	strict   bool                    // in a let block: no name is guessed at
 	dot      *expr.Symbol            // the argument of a function that is named without one
 	dotUsed  bool
+	logs     bool // the relation has a logarithm
 	matrices bool // the relation seems to be between matrices
 
-	sawRandom, sawIdleMean bool
-	steps                  int
+	limitless                           []string // the variables of integrals that have no limits
+	sawRandom, sawIdleMean, sawIdentity bool
+	steps                               int
 }
 
 type local struct {
@@ -113,7 +115,19 @@ func (r *Resolver) Sides(lists ...tex.List) (nodes []*expr.Node, err *Error) {
 	if r.sawIdleMean && !r.sawRandom {
 		r.gravelyDoubt("nothing in it is declared random")
 	}
+	for _, n := range nodes {
+		if slices.ContainsFunc(n.Uses, func(s *expr.Symbol) bool { return slices.Contains(r.limitless, s.Name) && n.Mentions(s) }) {
+			r.gravelyDoubt("an integral without limits may be an antiderivative")
+		}
+	}
+	if r.sawIdentity && !r.matrices && !slices.ContainsFunc(nodes, hasArray) {
+		r.doubt("$I$ was taken for the identity")
+	}
 	return nodes, err
+}
+
+func hasArray(n *expr.Node) bool {
+	return slices.ContainsFunc(n.Uses, func(s *expr.Symbol) bool { return s.Drawn() && !s.Scalar() && !s.Callable() })
 }
 
 // Condition resolves a relation, or a chain of them, as something that is true or false.
@@ -142,6 +156,7 @@ func (r *Resolver) allowIndices(lists ...tex.List) {
 	}
 	for _, list := range lists {
 		list.Walk(func(a *tex.Atom) {
+			r.logs = r.logs || a.Is("log") || a.Is("ln") || a.Text == "ℓ"
 			r.matrices = r.matrices || a.Sup.Key() == "-1" && a.Kind == tex.Letter && a.Text != "I" && strings.ToLower(a.Text) != a.Text ||
 				isTranspose(a.Sup) && (a.Text == "11" || a.Text == "1" || a.Text == "e")
 			if a.Kind == tex.Op && a.Text != "∑" && a.Text != "∏" || spellsWord(a.Sub) {

@@ -156,6 +156,11 @@ func (r *Resolver) undeclared(c *row, a tex.Atom) *expr.Node {
 		}
 		return r.scripts(expr.Of(freeIndices()[a.Text[0]-'a']), a)
 	}
+	// A student may write n for the question's N.
+	if size := r.global(tex.Atom{Kind: tex.Letter, Text: strings.ToUpper(a.Text)}); len(r.Scope.Asks) > 0 && !r.strict && a.Sub == nil && size != nil && size.Kind == expr.Size {
+		r.gravelyDoubt("$%s$ was taken for $%s$", a.Text, size.Name)
+		return r.scripts(expr.Of(size), a)
+	}
 	if a.Sup != nil && !isLabel(a.Sup) {
 		whole := a
 		if a.Sup = nil; a.Sub != nil && a.Sub[0].Start < whole.Sup[0].Start {
@@ -197,9 +202,7 @@ func (r *Resolver) standardLetter(c *row, a tex.Atom) *expr.Node {
 		if next := c.peek(); next.Bracketed() && next.Body.Index("+", "-") < 0 && a.Font != tex.Bold && a.Sub == nil {
 			return nil
 		}
-		if a.Sub == nil && a.Font == tex.Italic {
-			r.doubt("$I$ was taken for the identity")
-		}
+		r.sawIdentity = r.sawIdentity || a.Sub == nil && a.Font == tex.Italic
 		identity := expr.New(expr.Identity, r.sizes(a.Sub)...)
 		a.Sub = nil
 		return r.scripts(identity, a)
