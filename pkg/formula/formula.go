@@ -17,6 +17,7 @@ package formula
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/cribbook/crib/pkg/formula/internal/eval"
 	"github.com/cribbook/crib/pkg/formula/internal/judge"
@@ -102,7 +103,12 @@ func (r *Report) Goals() []Goal {
 	var goals []Goal
 	for _, result := range r.judgement.Asks() {
 		line, _ := r.judgement.Reaches(result) // one that does not hold is a Mistake of its let block
-		goals = append(goals, Goal{result.Words, line > 0, line})
+		goal := Goal{result.Words, line > 0, line}
+		if i := slices.IndexFunc(goals, func(g Goal) bool { return g.Words == goal.Words && g.Words != "" }); i < 0 {
+			goals = append(goals, goal)
+		} else if !goals[i].Reached { // results with the same words are alternatives
+			goals[i] = goal
+		}
 	}
 	return goals
 }

@@ -7,79 +7,7 @@ import (
 
 	"github.com/cribbook/crib/pkg/formula/internal/expr"
 	"github.com/cribbook/crib/pkg/formula/internal/resolve"
-	"github.com/cribbook/crib/pkg/formula/internal/tex"
 )
-
-// A saying is one member of a statement on the page.
-type saying struct {
-	node    *expr.Node
-	reading *expr.Reading
-	letters string
-	line    int
-	others  []*expr.Node // the other members of its chain
-	held    bool         // a relation that it is a side of holds
-	barred  bool         // one that it is a side of is crossed, supposed or idle
-	start   int
-}
-
-// letters spells what a list is made of, whatever the order and the numbers.
-func letters(list tex.List) string {
-	var all []string
-	list.Walk(func(a *tex.Atom) {
-		if a.Named() && a.Text != "T" && !strings.Contains("ijklmn", a.Text) {
-			all = append(all, a.Text)
-		}
-	})
-	slices.Sort(all)
-	return strings.Join(all, "")
-}
-
-func (s *State) state(letters string, n *expr.Node) {
-	earlier := s.stated.Get(letters)
-	s.stated.Set(letters, slices.Concat([]*expr.Node{n}, earlier[:min(len(earlier), 5)]))
-}
-
-// remember notes the sides of a relation that holds, under the reading that made it.
-func (c *chain) remember(t *trial) {
-	if c.read == nil {
-		c.read = map[int]saying{}
-	}
-	c.read[c.k] = saying{node: t.l, reading: t.reading, held: true}
-	c.read[c.k+1] = saying{node: t.r, reading: t.reading, held: true}
-}
-
-// record notes the members of the statement, for finding which results are reached.
-func (c *chain) record() {
-	st := c.st
-	var said []saying
-	var nodes []*expr.Node
-	for k, m := range st.Members {
-		s := c.read[k]
-		if s.node == nil {
-			found, err := c.resolver(nil).Sides(m.List)
-			if err != nil {
-				continue
-			}
-			s.node = found[0]
-		}
-		s.letters, s.start = letters(m.List), spanOf(m.List).Start
-		if s.line = c.page.Line(s.start); k > 0 {
-			s.line = c.page.Line(st.Signs[k-1].Start)
-		}
-		if at := max(k-1, 0); len(st.Signs) > 0 {
-			o := st.outcomes[at]
-			s.barred = o.Verdict == Fails || o.Follows > 0 || c.member(at).Key() == c.member(at+1).Key() || st.Signs[at].Text == "≠"
-		}
-		said, nodes = append(said, s), append(nodes, s.node)
-	}
-	if head, err := c.resolver(nil).Sides(st.head); st.earlier != nil && err == nil {
-		nodes = append(head, nodes...)
-	}
-	for _, s := range said {
-		s.others = nodes[:min(len(nodes), 8)]
-		c.said = append(c.said, s)
-	}
-}
 
 // Asks returns the results that were asked for before the page, or on it.
 func (j *Judgement) Asks() []resolve.Result { return j.After.Scope.Asks }
@@ -206,7 +134,8 @@ func (g *goal) workedOut(n *expr.Node) bool {
 		return false
 	}
 	for _, test := range [...]func(*expr.Node) bool{is(expr.Derivative), is(expr.Integral), is(expr.Inner), isInverse} {
-		if through(n, test) && !g.Right.Has(test) {
+		usual := slices.ContainsFunc(n.Uses, func(s *expr.Symbol) bool { return s.Usually && !g.Right.DependsOn(s) && s.Body.Has(test) })
+		if (usual || through(n, test)) && !g.Right.Has(test) {
 			return false
 		}
 	}
@@ -218,8 +147,13 @@ func (g *goal) workedOut(n *expr.Node) bool {
 		if s == nil || m.Op != expr.Ref && m.Op != expr.Call && m.Op != expr.Either || g.Right.Mentions(s) {
 			return false
 		}
-		return s.Hidden && !g.Right.DependsOn(s) || g.Left.Mentions(s) && (s.Kind == expr.Defined && !g.Right.DependsOn(s) || s == g.Left.Root() || replaces(g.in, s))
+		return s.Hidden && !g.Right.DependsOn(s) || g.Left.Mentions(s) && !isPlace(s)
 	})
+}
+
+// isPlace reports whether s only says where, or how many.
+func isPlace(s *expr.Symbol) bool {
+	return s.Kind == expr.Size || s.Kind == expr.Position || s.Kind == expr.State || s.Kind == expr.Set || s.Kind == expr.Bound
 }
 
 // Reaches returns the line on which the page reaches a result, or 0.
@@ -232,25 +166,32 @@ func (j *Judgement) Reaches(result resolve.Result) (line int, err error) {
 	stated := func(letters string) bool {
 		return slices.ContainsFunc(before.stated.Get(letters), func(n *expr.Node) bool { return g.has(n, nil, false) })
 	}
-	isLeft := func(n *expr.Node) bool { return g.Left.Root() != nil && n.Root() == g.Left.Root() }
-	shown := len(g.Right.Uses) > 0 && g.Right.Size > 3 && stated(letters(result.Atoms[len(result.Atoms)-1]))
+	shown := !g.short() && !g.defines() && stated(letters(result.Atoms[len(result.Atoms)-1]))
 	said := slices.Clone(j.said)
 	slices.SortStableFunc(said, func(a, b saying) int { return a.start - b.start })
 	stepped := false
 	for _, s := range said {
-		subject := g.Left != nil && slices.ContainsFunc(s.others, isLeft)
-		if s.barred || !g.has(s.node, s.reading, subject && (g.Left.Op == expr.Index || len(g.Conditions) > 0)) {
-			continue
+		subject := g.Left.Root() != nil && slices.ContainsFunc(s.others, func(n *expr.Node) bool { return n.Root() == g.Left.Root() })
+		has := func(n *expr.Node) bool {
+			return g.has(n, s.reading, subject && (g.Left.Op == expr.Index || len(g.Conditions) > 0))
 		}
-		// A result as short as 1 or I² is reached only as the value of its left side.
-		short := len(g.Right.Uses) == 0 || g.Right.Size <= 3
-		if g.Left != nil && (short || isOrder(g.Sign)) && !subject && !slices.ContainsFunc(s.others, func(n *expr.Node) bool { return g.isLike(n, s.node) }) {
-			continue
-		}
-		fresh := short || !stated(s.letters)
-		stepped = stepped || fresh && s.held && s.node.Root() == nil
-		if line == 0 && g.workedOut(s.node) && (fresh || shown) {
-			line = s.line
+		switch {
+		case s.misled && shown && line == 0: // what comes after a slip does not show the result
+			return 0, nil
+		case s.misled && line > 0 && has(s.node): // the writer went on to get it wrong
+			line = 0
+		case s.misled || s.barred || line > 0 && (stepped || !shown):
+		case shown:
+			if has(s.node) && g.spokenOf(s, subject) {
+				stepped = stepped || s.held && g.isStep(s.node) && !stated(s.letters)
+				if line == 0 && g.workedOut(s.node) {
+					line = s.line
+				}
+			}
+		case slices.ContainsFunc(g.candidates(s), func(n *expr.Node) bool { return g.workedOut(n) && has(n) }):
+			if g.spokenOf(s, subject) && (g.short() || g.defines() || !stated(s.letters)) {
+				line = s.line
+			}
 		}
 	}
 	if shown && !stepped {
@@ -259,9 +200,70 @@ func (j *Judgement) Reaches(result resolve.Result) (line int, err error) {
 	return line, nil
 }
 
-// isLike reports whether n, which is not the member in hand, is the left side of the goal in another spelling.
-func (g *goal) isLike(n, member *expr.Node) bool {
+// short reports whether the result is as short as 1 or I², and so may turn up by chance.
+func (g *goal) short() bool { return len(g.Right.Uses) == 0 || g.Right.Size <= 3 }
+
+// defines reports whether the result gives a meaning to a letter that is left to the writer.
+func (g *goal) defines() bool { return g.Left.Root() != nil && g.Left.Root().Usually }
+
+// isStep reports whether n is more than a name, or a side of the result in other dummy letters.
+func (g *goal) isStep(n *expr.Node) bool {
+	like := func(side *expr.Node) bool {
+		return side != nil && side.Size == n.Size && !slices.ContainsFunc(n.Uses, func(s *expr.Symbol) bool { return n.Mentions(s) != side.Mentions(s) })
+	}
+	return n.Root() == nil && !like(g.Left) && !like(g.Right)
+}
+
+// candidates returns a member, and those of its parts that may be the result: the terms of
+// one that holds, and for a lone expression its factors too. Each keeps its sign.
+func (g *goal) candidates(s saying) []*expr.Node {
+	const most = 24
+	all := []*expr.Node{s.node}
+	for i := 0; i < len(all) && len(all) < most && !g.short() && !g.defines(); i++ {
+		m, lone := all[i], g.Left == nil
+		if m.Op == expr.Add && (lone || s.held) || lone && (m.Op == expr.Mul || m.Op == expr.Func && m.Name == "min") {
+			all = append(all, m.Args...)
+		}
+	}
+	return all[:min(len(all), most)]
+}
+
+// spokenOf reports whether a member that has the result's value is said of the right thing.
+func (g *goal) spokenOf(s saying, subject bool) bool {
+	if g.Left == nil {
+		return true
+	}
+	beside := func(test func(*expr.Node) bool) bool {
+		return slices.ContainsFunc(s.others, func(n *expr.Node) bool { return n != s.node && test(n) })
+	}
+	switch {
+	case g.defines():
+		return beside(func(n *expr.Node) bool { return n.Root() != nil && (n.Root().Own || n.Root().Usually) })
+	case swapsArguments(g.Left, g.Right): // both sides of a balance have its value, so both are needed
+		return beside(func(n *expr.Node) bool { return swapsArguments(n, s.node) })
+	case g.short() || isOrder(g.Sign):
+		return subject || beside(g.isLeft)
+	}
+	return true
+}
+
+// swapsArguments reports whether a has only some f(x, y) where b has only f(y, x).
+func swapsArguments(a, b *expr.Node) bool {
+	return a.Has(func(call *expr.Node) bool {
+		n := len(call.Args)
+		if call.Op != expr.Call && call.Op != expr.Apply || n < 2 {
+			return false
+		}
+		back := *call
+		back.Args = append(slices.Clone(call.Args[:n-2]), call.Args[n-1], call.Args[n-2])
+		in := func(n, part *expr.Node) bool { return n.Has(func(m *expr.Node) bool { return expr.Same(m, part) }) }
+		return in(b, &back) && !in(b, call) && !in(a, &back)
+	})
+}
+
+// isLeft reports whether n is the left side of the goal in another spelling.
+func (g *goal) isLeft(n *expr.Node) bool {
 	left := &goal{Result: resolve.Result{Right: g.Left, Conditions: g.Conditions}, scope: g.scope, in: g.in, reading: g.reading}
-	shares := slices.ContainsFunc(n.Uses, func(s *expr.Symbol) bool { return s.Kind != expr.Size && g.Left.DependsOn(s) })
-	return n != member && shares && n.Features&g.Left.Features == g.Left.Features && left.has(n, nil, true)
+	lacks := slices.ContainsFunc(g.Left.Uses, func(s *expr.Symbol) bool { return s.Drawn() && !isPlace(s) && !n.DependsOn(s) })
+	return !lacks && n.Features&g.Left.Features == g.Left.Features && left.has(n, nil, true)
 }
