@@ -58,6 +58,8 @@ type Machine struct {
 	Budget   *int           // the steps that are left; many machines may share it
 
 	Doubt expr.Doubt // raised by the evaluations so far
+	// Watch, if it is set, is told each value that an arbitrary function gives.
+	Watch func(f *expr.Symbol, args []Value, result Value)
 
 	drawn    map[*expr.Symbol]Value
 	salt     map[*expr.Symbol]int
@@ -314,7 +316,12 @@ func (m *Machine) call(n *expr.Node, f *frame) Value {
 	case s.Kind == expr.Go:
 		return m.callGo(s, n.Args, f)
 	case s.Kind != expr.Defined:
-		return m.arbitrary(s, m.all(n.Args, f))
+		args := m.all(n.Args, f)
+		v := m.arbitrary(s, args)
+		if m.Watch != nil && s.Kind != expr.Kernel {
+			m.Watch(s, args, v)
+		}
+		return v
 	default:
 		return m.enter(s, m.all(n.Args, f), f)
 	}

@@ -22,6 +22,22 @@ func (e *Example) length() (n int) {
 	return n + len(e.Left) + len(e.Right)
 }
 
+// maxCalls is the most values of arbitrary functions that are worth showing.
+const maxCalls = 8
+
+func (e *Example) watch(f *expr.Symbol, args []eval.Value, result eval.Value) {
+	if len(e.Symbols) > maxCalls {
+		return
+	}
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = arg.Format(5)
+	}
+	if call := f.Name + "(" + strings.Join(words, ", ") + ")"; !slices.Contains(e.Symbols, call) {
+		e.Symbols, e.Values = append(e.Symbols, call), append(e.Values, result.Format(5))
+	}
+}
+
 func (e *Example) words(t *trial) string {
 	var values []string
 	for i, s := range e.Symbols {
@@ -70,7 +86,8 @@ func (t *trial) describe(s *setting, at point) (e *Example) {
 		if !slices.Equal(indices, at.indices) {
 			return true
 		}
-		m.Minus = at.minus
+		var calls Example
+		m.Minus, m.Watch = at.minus, calls.watch
 		sides, err := m.Sides(t.l, t.r)
 		if err != nil {
 			return false
@@ -83,6 +100,9 @@ func (t *trial) describe(s *setting, at point) (e *Example) {
 			if value := valueOf(m, sym, t); value != "" && !slices.Contains(e.Symbols, sym.Name) {
 				e.Symbols, e.Values = append(e.Symbols, sym.Name), append(e.Values, value)
 			}
+		}
+		if len(calls.Symbols) <= maxCalls {
+			e.Symbols, e.Values = append(e.Symbols, calls.Symbols...), append(e.Values, calls.Values...)
 		}
 		for i, index := range s.free {
 			e.Symbols, e.Values = append(e.Symbols, index.Name), append(e.Values, strconv.Itoa(indices[i]))

@@ -72,6 +72,7 @@ type wording struct {
 	paragraph, sentence int
 	cue                 cue
 	explaining          bool     // it is in a clause that starts with "where"
+	inWords             bool     // its sentence has a condition that is not a formula
 	before, after       []string // the words of its sentence
 	nearby              []string // those of its paragraph so far
 	next                string   // the prose that follows, as it was written
@@ -100,7 +101,7 @@ func (p *prose) next(pg *page.Page, b *page.Block, s tex.Statement, first, last 
 			p.nearby = wordsOf(b.Before)
 		}
 		if len(ends) > 0 || b.Paragraph != p.paragraph || p.ended {
-			p.sentence, p.before, p.cue, p.explaining = p.sentence+1, nil, claiming, false
+			p.sentence, p.before, p.cue, p.explaining, p.inWords = p.sentence+1, nil, claiming, false, false
 		}
 		p.paragraph, p.ended = b.Paragraph, strings.HasSuffix(strings.TrimSpace(pg.Text[b.Body.Start:b.Body.End]), ".")
 	}
@@ -108,6 +109,11 @@ func (p *prose) next(pg *page.Page, b *page.Block, s tex.Statement, first, last 
 	p.before = lastOf(slices.Concat(p.before, words), maxWords)
 	p.explaining = p.explaining || anyListed(addingWords, words)
 	p.cue = cueOf(words, text, p.cue, s, b.Display && first)
+	if i := slices.IndexFunc(words, func(w string) bool { return listed("if when whenever suppos* assum* provided unless", w) }); i >= 0 {
+		// In "if $X$ is centred" the formula after the word is no relation. In "if we multiply" there is no condition.
+		does := i+1 < len(words) && listed("we you i one", words[i+1]) && !anyListed("assume suppose have", words[i+1:])
+		p.inWords = p.inWords || !does && (p.cue != supposing || len(s.Signs) == 0)
+	}
 	p.after, p.wording.next = nil, ""
 	if last && !p.ended {
 		after, _, _ := strings.Cut(b.After, "\n\n")
@@ -167,9 +173,14 @@ func (w wording) doubt() (d expr.Doubt) {
 	switch {
 	case anyListed(disowningWords, lastOf(w.before, 12)) || anyListed(disowningWords, soon) || negated(lastOf(w.before, 4)) || negated(soon[:min(len(soon), 3)]):
 		return expr.Doubt{Why: "the words round it may say so", Grave: true}
+	case strings.HasSuffix(w.next, "?"):
+		return expr.Doubt{Why: "it is a question", Grave: true}
+	case w.inWords:
+		return expr.Doubt{Why: "its sentence has a condition in words", Grave: true}
 	case anyListed("if iff when whenever provided unless only", soon[:min(len(soon), 2)]):
 		return expr.Doubt{Why: "a condition follows it", Grave: true}
-	case anyListed(conditionalWords, w.before) || anyListed("if when whenever provided unless for at under", soon):
+	case len(w.before) > 1 && w.before[0] == "for" && !listed("all any every each the", w.before[1]),
+		anyListed(conditionalWords, w.before) || anyListed("if when whenever provided unless for at under", soon):
 		return expr.Doubt{Why: "its sentence may hold a condition"}
 	}
 	return d

@@ -164,11 +164,11 @@ func (e *entry) hides(old *entry, key string) bool {
 		}
 		isArray := whole.font == tex.Bold || strings.ToLower(key) != key
 		return !whole.sym.Scalar() && (entries.font != tex.Bold || entries.sym.Each == nil) && !slices.ContainsFunc(entries.pattern, func(label string) bool { return label != "" }) &&
-			(anew && (isArray || whole.sym.Features&expr.HasExpectation == 0 && whole.font == entries.font) || e.sym.Own && isArray && entries.font != tex.Bold)
+			(anew && (isArray || whole.sym.Features&expr.HasExpectation == 0 && (whole.sym.Body == nil || whole.sym.Body.Op != expr.Call) && whole.font == entries.font) || e.sym.Own && isArray && entries.font != tex.Bold)
 	case plainFont(e.font) != plainFont(old.font):
 		return false
 	case e.function() != old.function():
-		return anew && (e.sym.OnStates() || old.sym.OnStates())
+		return anew && (e.sym.OnStates() || old.sym.OnStates()) && slices.Equal(e.pattern, old.pattern)
 	case !slices.Equal(e.pattern, old.pattern):
 		return false
 	case !e.function() || e.params == nil || old.params == nil:

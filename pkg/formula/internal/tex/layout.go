@@ -200,6 +200,9 @@ func layOut(list List) []Statement {
 			tabs = 0
 		case a.Is("⇒") || a.Is("⇔"):
 			l.current, l.implied = nil, true
+		case a.Is(":") && l.current != nil && len(l.current.Signs) == 0: // a label, as in H_0: μ = 0
+			l.member().List = nil
+			l.current.Lead += " if"
 		case a.Is(",") || a.Is(";") || a.Is(":"):
 			l.comma(rest)
 		case a.Is(".") && (len(rest) == 0 || rest[0].Kind >= tab || rest[0].Kind == Prose):
