@@ -293,6 +293,9 @@ func (s *space) probability(event func(*frame) Value) Value {
 		stop(Unsupported, hard)
 	}
 	directions := spanned(nil, gradients)
+	if len(directions) == 2 && floats.Norm(constants, 2) < 1e-9 {
+		return number(s.wedges(event, gradients, directions))
+	}
 	cuts := make([][]float64, len(directions))
 	for i, g := range gradients {
 		for k, d := range directions {
@@ -322,6 +325,24 @@ func (s *space) probability(event func(*frame) Value) Value {
 		return sum
 	}
 	return number(visit(0))
+}
+
+// wedges finds the probability of an event that lines through the centre of a plane
+// bound. That of each wedge between them is its share of the full turn.
+func (s *space) wedges(event func(*frame) Value, gradients, plane [][]float64) (sum float64) {
+	edges := []float64{0, 2 * math.Pi}
+	for _, g := range gradients {
+		angle := math.Mod(math.Atan2(floats.Dot(g, plane[1]), floats.Dot(g, plane[0]))+1.5*math.Pi, math.Pi)
+		edges = append(edges, angle, angle+math.Pi)
+	}
+	slices.Sort(edges)
+	s.turn(plane)
+	for i, edge := range edges[1:] {
+		if sin, cos := math.Sincos((edges[i] + edge) / 2); edge-edges[i] > 1e-9 {
+			sum += (edge - edges[i]) / (2 * math.Pi) * s.m.scalar(event(s.at([]float64{cos, sin}))).V
+		}
+	}
+	return sum
 }
 
 // switches returns the linear forms whose signs an event depends on. A number

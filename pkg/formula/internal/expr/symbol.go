@@ -140,6 +140,7 @@ type Case struct {
 	Name       string
 	Conditions []*Node
 	Replace    []Replacement
+	Cues       []string // if there are any, it is tried only near a word that starts with one
 }
 
 // A Replacement gives the symbol Old the definition of New.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/cribbook/crib/pkg/formula/internal/expr"
 	"github.com/cribbook/crib/pkg/formula/internal/page"
@@ -117,7 +118,7 @@ func (p *prose) next(pg *page.Page, b *page.Block, s tex.Statement, first, last 
 	p.after, p.wording.next = nil, ""
 	if last && !p.ended {
 		after, _, _ := strings.Cut(b.After, "\n\n")
-		if strings.TrimSpace(after) == "" && b.Display {
+		if opening, _ := utf8.DecodeRuneInString(strings.TrimSpace(b.After)); strings.TrimSpace(after) == "" && b.Display && !unicode.IsUpper(opening) {
 			after = b.After
 		}
 		if ends := sentenceEnds(after); len(ends) > 0 {

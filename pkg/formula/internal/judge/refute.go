@@ -111,6 +111,8 @@ func (c *chain) noClaim(t *trial) (why string, supposed bool) {
 		return "it is one of a list", false
 	case !c.first() && !st.supposed:
 		return "", false
+	case t.sign == "=" && len(st.head) == 1 && t.l.Root() != nil && !t.l.Root().Hidden && isNumeral(t.r) && t.r.Has(isArray):
+		return "it sets up an example", true
 	case t.sign == "=" && t.l.Root() != nil && t.r.Op == expr.Add && t.r.Args[0].Root() == t.l.Root() && (t.l.Op == expr.Ref || !expr.Same(t.l, t.r.Args[0]) && free(t.l) != nil):
 		return "it is an assignment", false
 	}
@@ -160,7 +162,7 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 		}
 		return d
 	}
-	if anyListed(exampleWords, st.nearby) && (len(t.r.Uses) == 0 || len(t.l.Uses) == 0) || t.r.Has(isDecimal) && len(t.r.Uses) == 0 {
+	if !rec.example && (anyListed(exampleWords, st.nearby) || c.amidNumbers(t)) && (len(t.r.Uses) == 0 || len(t.l.Uses) == 0) || t.r.Has(isDecimal) && len(t.r.Uses) == 0 {
 		grave("it may be about one example")
 	}
 	if rec.premise == nil {

@@ -16,6 +16,7 @@ type resultOf = resolve.Result
 type record struct {
 	trials  []*trial   // in which the claim was false, the general one first
 	doubt   expr.Doubt // raised by conditions
+	example bool       // the claim is about the writer's own arrays of numbers
 	premise *trial     // where the statement before ⇒ is true
 }
 
@@ -44,6 +45,11 @@ func (c *chain) search(cl claim) (*trial, record) {
 	general := rec.trials[0]
 	if general.status == unreadable || general.status == undecided && !general.touches && general.instances > 0 {
 		return general, rec
+	}
+	if s, ok := c.workedExample(general); ok {
+		if t := cl.try(s); t.status == agrees || t.status == differs && (isNumeral(t.l) || isNumeral(t.r)) {
+			return t, record{trials: []*trial{t}, premise: t, example: true}
+		}
 	}
 	premise, situations := c.situations(general, &rec.doubt)
 	for i, s := range situations {
@@ -197,10 +203,19 @@ func namedCases(scope *resolve.Scope, nodes ...*expr.Node) (single, pairs []situ
 	return single, pairs[:min(len(pairs), 10)]
 }
 
+// cued returns the scope without the cases that wait for a word which the paragraph lacks.
+func (c *chain) cued() *resolve.Scope {
+	words, scope := slices.Concat(c.st.nearby, c.st.before, c.st.after), *c.scope
+	scope.Cases = slices.DeleteFunc(slices.Clone(scope.Cases), func(s expr.Case) bool {
+		return s.Cues != nil && !anyListed(strings.Join(s.Cues, "* ")+"*", words)
+	})
+	return &scope
+}
+
 // situations returns those in which a claim that is false in general may be
 // meant, and which of them is the premise of an implication, or -1.
 func (c *chain) situations(t *trial, doubt *expr.Doubt) (premise int, all []situation) {
-	named, pairs := namedCases(c.scope, t.l, t.r)
+	named, pairs := namedCases(c.cued(), t.l, t.r)
 	all, premise = slices.Clone(named), -1
 	var near []situation
 	for _, other := range c.conditions() {

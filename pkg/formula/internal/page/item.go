@@ -170,3 +170,13 @@ func CutAtSign(definition string) (name, rest string, ok bool) {
 	}
 	return "", "", false
 }
+
+// Cues returns the words that an item has between double quotation marks, in small letters.
+func (it Item) Cues() (cues []string) {
+	for i, part := range strings.Split(it.Words, `"`) {
+		if i%2 == 1 {
+			cues = append(cues, strings.ToLower(part))
+		}
+	}
+	return cues
+}

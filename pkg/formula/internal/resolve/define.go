@@ -259,7 +259,7 @@ func (r *Resolver) define(name, body tex.List) *Definition {
 	// With no parameter in use, E(X) is one name. But r(x) = 1 is still a function.
 	constantFunction := len(h.name) == 1 && r.meanOf(h.name[0]) == "" && h.name[0].Kind == tex.Letter && len(params) > 0 &&
 		!slices.ContainsFunc(params, func(s *slot) bool {
-			return s == nil || strings.ToLower(s.key) != s.key || !r.known(s.atom) && (s.key < "t" || s.key > "z")
+			return s == nil || s.atom.Sub != nil || strings.ToLower(s.key) != s.key || !r.known(s.atom) && (s.key < "t" || s.key > "z")
 		})
 	if h.brackets == nil || !slices.ContainsFunc(params, isUsed) && !slices.ContainsFunc(inner, isUsed) && vars == nil && !constantFunction {
 		if vars != nil {

@@ -123,7 +123,7 @@ func (r *Resolver) item(it page.Item) {
 		}
 		s.Variables = variables
 	case page.Case:
-		c := expr.Case{Name: it.Name}
+		c := expr.Case{Name: it.Name, Cues: it.Cues()}
 		for _, span := range it.Formulas {
 			r.suppose(&c, r.read(span))
 		}
@@ -246,7 +246,7 @@ var kindNames = [...]kindName{
 	{"state", expr.State, 1}, {"set", expr.Set, 1}, {"law", expr.StateLaw, 1}, {"transition", expr.Transition, 1},
 	{"symmetric transition", expr.SymmetricTransition, 1}, {"reversible", expr.Reversible, 1}, {"invariant", expr.Invariant, 1},
 	{"function", expr.Function, 0}, {"positive function", expr.PositiveFunction, 0}, {"kernel", expr.Kernel, 0},
-	{"function in", expr.Member, 1}, {"from go", expr.Go, 0}, {"distributed as", expr.Opaque, 1},
+	{"function in", expr.Member, 1}, {"from go", expr.Go, 0}, {"distributed as", expr.Opaque, 1}, {"unchecked", expr.Opaque, 0},
 }
 
 func (r *Resolver) names(it page.Item) (names []tex.List) {
@@ -325,6 +325,11 @@ func (r *Resolver) declare(it page.Item) {
 	switch k.words {
 	case "distributed as":
 		r.distribute(names, sizes[0])
+		return
+	case "unchecked":
+		for _, name := range names {
+			r.Shadow(name, "the let block leaves $"+r.source(name...)+"$ unchecked")
+		}
 		return
 	case "from go":
 		r.awaitGo(names)

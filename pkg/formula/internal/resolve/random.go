@@ -38,6 +38,11 @@ func (r *Resolver) mean(c *row, a tex.Atom, name string) *expr.Node {
 		}
 		n = r.statistic(name, []*expr.Node{r.multiplied(p)}, nil)
 	}
+	if len(a.Sub) > 0 {
+		if over := r.global(a.Sub[0]); over != nil && over.Kind == expr.Real && !over.Scalar() {
+			fail("$%s$ is not declared random", over.Name)
+		}
+	}
 	if a.Sub != nil && len(n.Laws) != 1 || a.Sub.Has(func(a tex.Atom) bool { return a.Is("|") || a.Is("∣") }) {
 		r.doubt("the subscript of $%s$ was not read", r.source(a.Stripped()))
 		if len(n.Laws) > 1 || a.Sub.Has(func(a tex.Atom) bool { return a.Is("|") || a.Is("∣") }) {
@@ -47,6 +52,16 @@ func (r *Resolver) mean(c *row, a tex.Atom, name string) *expr.Node {
 	if a.Sup != nil {
 		return r.power(n, a.Sup)
 	}
+	return n
+}
+
+// smallP reads a p(…) that is not declared as P(…), or returns nil.
+func (r *Resolver) smallP(c *row, a tex.Atom) (n *expr.Node) {
+	after := *c
+	if r.try(func() { n = r.mean(&after, a, "P") }) != nil {
+		return nil
+	}
+	*c = after
 	return n
 }
 
@@ -99,6 +114,7 @@ func (r *Resolver) expectation(name string, body tex.List) *expr.Node {
 			r.unknown(part...)
 		}
 	}
+	events := targets
 	if name == "P" {
 		targets = []*expr.Node{builtin("and", targets...)}
 	}
@@ -106,13 +122,61 @@ func (r *Resolver) expectation(name string, body tex.List) *expr.Node {
 		parts, _ = given.Split(",", ";")
 		for _, part := range parts {
 			if key := strings.TrimSpace(part.Key()); key == "rest" || key == "the rest" || key == "others" {
-				conditions = append(conditions, r.theRest(targets[0]))
+				conditions = append(conditions, r.theRest(targets[0])...)
 			} else if event := r.event(part); event != nil {
 				conditions = append(conditions, event)
 			}
 		}
 	}
+	if name == "P" {
+		return r.probability(events, conditions)
+	}
 	return r.statistic(name, targets, conditions)
+}
+
+// probability returns that of all the events. For the value of a Gaussian variable, it is the density.
+func (r *Resolver) probability(events, conditions []*expr.Node) *expr.Node {
+	isGaussian := func(n *expr.Node) bool {
+		return n.Op == expr.Observed && n.Args[0].Features&expr.HasBranch == 0 &&
+			slices.ContainsFunc(r.lawsOf(n.Args[0]), func(law *expr.Law) bool { return law.Kind == expr.Gaussian })
+	}
+	if slices.ContainsFunc(events, isGaussian) {
+		x := events[0].Args[:1]
+		if len(events) > 1 || x[0].Root() == nil {
+			fail("only the density of one Gaussian variable is known")
+		}
+		if x[0].Has(func(n *expr.Node) bool {
+			return n.Sym != nil && n.Sym.Law == nil && n.Sym.Body != nil && !isSum(n.Sym.Body)
+		}) {
+			r.gravelyDoubt("$%s$ was taken to be Gaussian", x[0].Root().Name)
+		}
+		n := builtin("N", events[0].Args[1], r.statistic("E", x, conditions), r.statistic("Var", x, conditions))
+		n.Laws = r.lawsOf(x...)
+		return n
+	}
+	all := builtin("and", events...)
+	n := r.statistic("P", []*expr.Node{all}, conditions)
+	// In P(yz > 0), where y is the sign of z, y is likely to stand for the label that was seen.
+	all.Has(func(step *expr.Node) bool {
+		if step.Op != expr.Ref || step.Sym.Body == nil || step.Features&expr.HasBranch == 0 || len(r.lawsOf(step)) == 0 {
+			return false
+		}
+		others := all.Has(func(m *expr.Node) bool {
+			return m.Op == expr.Ref && m.Sym != step.Sym && m.Features&expr.HasBranch == 0 && len(r.lawsOf(m)) > 0
+		})
+		if others && r.Reading.Choose("seen", step.Start, "", "letting $"+step.Sym.Name+"$ vary too") == 0 {
+			laws := n.Laws
+			n = expr.On(expr.At, step.Sym, n, step)
+			n.Laws = laws
+		}
+		return true
+	})
+	return n
+}
+
+// isSum reports whether n only adds symbols together.
+func isSum(n *expr.Node) bool {
+	return !n.Has(func(n *expr.Node) bool { return n.Op != expr.Add && n.Op != expr.Ref })
 }
 
 // event reads a condition, or a random variable, which stands for its having the
@@ -156,8 +220,8 @@ func (r *Resolver) randomNamesake(a tex.Atom) *expr.Symbol {
 	return nil
 }
 
-// theRest returns the event that all the other entries of a vector have the values in hand.
-func (r *Resolver) theRest(target *expr.Node) *expr.Node {
+// theRest returns the events that all the other entries of a vector, and the variables that share its law, have the values in hand.
+func (r *Resolver) theRest(target *expr.Node) []*expr.Node {
 	var rest *expr.Node
 	target.Has(func(n *expr.Node) bool {
 		if n.Op == expr.Index && len(n.Args) == 2 && len(r.lawsOf(n)) > 0 {
@@ -168,7 +232,13 @@ func (r *Resolver) theRest(target *expr.Node) *expr.Node {
 	if rest == nil {
 		fail("say what the rest is")
 	}
-	return expr.New(expr.Observed, rest, rest)
+	events := []*expr.Node{expr.New(expr.Observed, rest, rest)}
+	for _, s := range r.lawsOf(rest)[0].Members {
+		if !rest.DependsOn(s) {
+			events = append(events, expr.New(expr.Observed, expr.Of(s), expr.Of(s)))
+		}
+	}
+	return events
 }
 
 func (r *Resolver) lawsOf(nodes ...*expr.Node) (laws []*expr.Law) {

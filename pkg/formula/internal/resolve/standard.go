@@ -128,8 +128,9 @@ func (r *Resolver) prefersBuiltin(c *row, sym *expr.Symbol, a tex.Atom) bool {
 
 func (r *Resolver) mentionsRandom(list tex.List) bool {
 	return list.Has(func(a tex.Atom) bool {
-		s := r.global(a.Stripped())
-		return s != nil && (r.Scope.LawOf(s) != nil || slices.ContainsFunc(s.Loose, func(u *expr.Symbol) bool { return u.Law != nil }))
+		return slices.ContainsFunc(slices.Concat(r.Scope.names.Get(a.Key()), r.Scope.names.Get(a.Stripped().Key())), func(e *entry) bool {
+			return !e.function() && fits(a, e) && len(r.lawsOf(expr.Of(e.sym))) > 0
+		})
 	})
 }
 
@@ -146,6 +147,11 @@ func (r *Resolver) undeclared(c *row, a tex.Atom) *expr.Node {
 	}
 	if name := r.meanOf(a); name != "" && (c.startsFactor() || a.Kind == tex.Word) {
 		return r.mean(c, a, name)
+	}
+	if a.Text == "p" && a.Bare() && c.peek().Bracketed() && r.mentionsRandom(c.peek().Body) && r.Scope.names.Get("p") == nil {
+		if n := r.smallP(c, a); n != nil {
+			return n
+		}
 	}
 	if n := r.standardLetter(c, a); n != nil {
 		return n
