@@ -255,6 +255,8 @@ func (m *Machine) newton(c *expr.Node, s *expr.Symbol, x Value) bool {
 		gaps, ok := m.residual(c)
 		return v, gaps, ok && allowed(s, v)
 	}
+	// At a double root the steps close in slowly, and a tiny gap still leaves s far from it.
+	last := math.Inf(1)
 	for range 30 {
 		_, gaps, ok := at(func(int) float64 { return 0 })
 		if !ok || x.size() > 1e4 {
@@ -262,8 +264,9 @@ func (m *Machine) newton(c *expr.Node, s *expr.Symbol, x Value) bool {
 		}
 		size := mat.Norm(gaps, 2)
 		if size < 1e-13 {
-			return true
+			return size < 0.1*last
 		}
+		last = size
 		const h = 1e-7
 		jacobian := mat.NewDense(gaps.RawMatrix().Rows, len(x.Entries()), nil)
 		for j := range x.Entries() {
@@ -287,7 +290,7 @@ func (m *Machine) newton(c *expr.Node, s *expr.Symbol, x Value) bool {
 			}
 			if damping < 0.01 {
 				m.force(s, x)
-				return size < 1e-12
+				return size < 1e-12 && mat.Norm(&step, 2) < 1e-9
 			}
 		}
 	}
