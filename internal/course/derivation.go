@@ -38,7 +38,7 @@ func (b *block) prepare() error {
 	}
 	switch {
 	case command.MatchString(b.text):
-		return fmt.Errorf("%s: this block goes into a Go string, so it can hold no backtick, and no line that starts with %% or !", b.at)
+		return fmt.Errorf("%s: this block goes into a Go string, so no line may start with %% or !, or hold a backtick", b.at)
 	case b.kind == derivation && !onlyFormulas.MatchString(b.text):
 		return fmt.Errorf("%s: a derivation holds formulas between $$, and perhaps a go fence of ties after them", b.at)
 	}
