@@ -41,6 +41,9 @@ func (m *Machine) integral(n *expr.Node, f *frame) Value {
 		}
 		return m.firm(m.eval(body, g))
 	}
+	if body.IsConst(0) {
+		return Value{role: filler}
+	}
 	if a.V == b.V {
 		return q.integrand(a).scaled(num.Sub(b, a))
 	}

@@ -51,12 +51,13 @@ type Symbol struct {
 	Each *Node // if it is a family, the number of members
 	Of   *Node
 
-	Params []*Symbol
-	Body   *Node
-	Law    *Law
-	Code   reflect.Value
-	Why    string
-	Doubt  Doubt // about how its definition was read
+	Params    []*Symbol
+	ParamKeys []string // how they are spelled
+	Body      *Node
+	Law       *Law
+	Code      reflect.Value
+	Why       string
+	Doubt     Doubt // about how its definition was read
 
 	Own     bool // defined in the text, and not in a let block
 	Hidden  bool // the question asks for it

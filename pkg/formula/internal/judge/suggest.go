@@ -227,6 +227,9 @@ func (c *chain) changes(t *trial, side tex.List) []change {
 		e.put(ofFactor, `2\left(`+e.source(side...)+`\right)`, "double the whole side", side...)
 		e.put(ofFactor, `\frac12\left(`+e.source(side...)+`\right)`, "halve the whole side", side...)
 	}
+	if t.status == misshapen { // no sign and no factor mends a shape
+		e.changes = slices.DeleteFunc(e.changes, func(c change) bool { return c.rank == ofSign || c.rank == ofNumber || c.rank == ofFactor })
+	}
 	slices.SortStableFunc(e.changes, func(a, b change) int { return a.rank - b.rank })
 	return e.changes[:min(len(e.changes), maxChanges)]
 }
@@ -244,7 +247,7 @@ func (c *chain) suggest(general *trial, rec record) (*Edit, *trial) {
 	attempt := func(edited [2]string, sign string, ch change) (*Edit, *trial) {
 		for _, t := range trials {
 			if u := mends(t, edited, sign, &work); u != nil {
-				telling := ch.rank < dropping || !u.vanishes && len(u.l.Uses) > 0 && len(u.r.Uses) > 0 && u.l.Size+u.r.Size > 12
+				telling := ch.rank < dropping || (ch.rank > dropping || c.st.doubt().Why == "") && !u.vanishes && len(u.l.Uses) > 0 && len(u.r.Uses) > 0 && u.l.Size+u.r.Size > 12
 				return &Edit{Words: ch.words, Left: Tidy(edited[0]), Right: Tidy(edited[1]), telling: telling}, t
 			}
 		}

@@ -69,6 +69,7 @@ type trial struct {
 	instances int
 	witness   point // where it differs
 	vanishes  bool  // both sides were 0 on every instance
+	undefined bool  // a side had no value on some instance
 	touches   bool  // a strict inequality was met with equality
 }
 
@@ -106,7 +107,7 @@ func (c claim) try(s situation) *trial {
 		switch {
 		case t.status == agrees:
 			return t
-		case best == nil || best.status == misshapen && t.status == differs:
+		case best == nil || t.status == differs && (best.status == misshapen || best.status == undecided && best.instances == 0 && best.undefined):
 			best = t
 		case best.status == differs && t.status == undecided && *c.work <= 0:
 			best.doubt.Raise(expr.Doubt{Why: "not every reading could be tried within the limit of work", Grave: true})
@@ -296,7 +297,7 @@ func (t *trial) run() {
 			count[unreadable]++
 			t.why = err.Why
 		case count[misshapen] == 0 && in.Style == eval.Moderate:
-			if t.why = err.Why; err.Trouble == eval.TooMuch {
+			if t.why, t.undefined = err.Why, err.Trouble == eval.Undefined; err.Trouble == eval.TooMuch {
 				count[unreadable]++
 			}
 		}

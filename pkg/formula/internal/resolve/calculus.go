@@ -76,7 +76,7 @@ func (r *Resolver) leibniz(c *row, a tex.Atom) *expr.Node {
 			pieces[len(pieces)-1] = append(pieces[len(pieces)-1], b)
 		}
 	}
-	var variables []*expr.Node
+	var variables []tex.List
 	for i, piece := range pieces {
 		if len(piece) == 0 {
 			fail("a derivative does not say what it is taken in")
@@ -90,7 +90,7 @@ func (r *Resolver) leibniz(c *row, a tex.Atom) *expr.Node {
 		if isTranspose(last.Sup) {
 			last.Sup = nil
 		}
-		variables = append(variables, slices.Repeat([]*expr.Node{r.expr(piece)}, times)...)
+		variables = append(variables, slices.Repeat([]tex.List{piece}, times)...)
 	}
 	if len(variables) != order {
 		fail("the orders above and below a derivative differ")
@@ -101,10 +101,63 @@ func (r *Resolver) leibniz(c *row, a tex.Atom) *expr.Node {
 	} else {
 		n = r.differentiand(c, a)
 	}
-	for _, v := range slices.Backward(variables) {
+	return r.scripts(r.differentiateIn(n, variables), a)
+}
+
+// differentiateIn takes the derivatives of n in each variable. In dL(b)/dβ, where
+// L was defined with the parameter β, that is the derivative of L, taken at b.
+func (r *Resolver) differentiateIn(n *expr.Node, variables []tex.List) *expr.Node {
+	type point struct {
+		sym   *expr.Symbol
+		value *expr.Node
+	}
+	var points []point
+	nodes := make([]*expr.Node, len(variables))
+	for i, v := range variables {
+		if i > 0 && v.Key() == variables[i-1].Key() {
+			nodes[i] = nodes[i-1]
+			continue
+		}
+		err := r.try(func() { nodes[i] = r.expr(v) })
+		call, k := r.parameterNamed(n, v.Key())
+		if call == nil || err == nil && slices.ContainsFunc(nodes[i].Uses, func(s *expr.Symbol) bool {
+			return nodes[i].Mentions(s) && (call.Args[k].DependsOn(s) || n.DependsOn(s) && !slices.ContainsFunc(call.Args, func(a *expr.Node) bool { return a.DependsOn(s) }))
+		}) {
+			if err != nil {
+				panic(err)
+			}
+			continue
+		}
+		t := &expr.Symbol{Name: r.source(v...), Kind: expr.Bound}
+		points, nodes[i] = append(points, point{t, call.Args[k]}), expr.Of(t)
+		moved := expr.On(expr.Call, call.Sym, slices.Replace(slices.Clone(call.Args), k, k+1, nodes[i])...)
+		if n == call {
+			n = moved
+		} else {
+			n = expr.Named(n.Op, n.Name, moved)
+		}
+	}
+	for _, v := range slices.Backward(nodes) {
 		n = r.differentiate(n, v)
 	}
-	return r.scripts(n, a)
+	for _, p := range points {
+		n = expr.On(expr.At, p.sym, n, p.value)
+	}
+	return n
+}
+
+// parameterNamed returns the call that n is, or is the logarithm of, and which of its parameters has the name.
+func (r *Resolver) parameterNamed(n *expr.Node, key string) (call *expr.Node, k int) {
+	if n.Op == expr.Func && n.Name == "log" {
+		n = n.Args[0]
+	}
+	if n.Op != expr.Call || len(n.Args) != len(n.Sym.ParamKeys) {
+		return nil, 0
+	}
+	if k = slices.Index(n.Sym.ParamKeys, key); k < 0 {
+		return nil, 0
+	}
+	return n, k
 }
 
 // differentiand reads what d/dx applies to: the rest of the term, or only its first part.
@@ -184,6 +237,9 @@ func (r *Resolver) nabla(c *row, op tex.Atom) *expr.Node {
 			parts = []tex.List{op.Sub[:1], op.Sub[1:]}
 		}
 		for _, part := range parts {
+			if call, _ := r.parameterNamed(n, part.Key()); call != nil && len(parts) == 1 {
+				return r.differentiateIn(n, slices.Repeat(parts, order))
+			}
 			v := r.expr(part)
 			if v.Op == expr.Const || v.Op == expr.Ref && (v.Sym.Kind == expr.Position || slices.Contains(FreeIndices(v), v.Sym) && r.local(part.Key()) == nil || len(part.Key()) == 1 && r.indices[part.Key()] && part.Key() >= "i" && part.Key() <= "n") {
 				v = expr.New(expr.Index, r.unsaidVariable(n), v)

@@ -284,6 +284,9 @@ func (r *Resolver) define(name, body tex.List) *Definition {
 			e.params = append(e.params, param{parts[i].Key(), label})
 		}
 	}
+	for _, p := range sym.Params {
+		sym.ParamKeys = append(sym.ParamKeys, all[slices.IndexFunc(all, func(s *slot) bool { return s.sym == p })].key)
+	}
 	if slices.ContainsFunc(inner, func(s *slot) bool { return isUsed(s) && !slices.Contains(sym.Params, s.sym) }) {
 		fail("an index stands in a parameter, and apart from it too")
 	}

@@ -43,11 +43,8 @@ func (r *Resolver) mean(c *row, a tex.Atom, name string) *expr.Node {
 			fail("$%s$ is not declared random", over.Name)
 		}
 	}
-	if a.Sub != nil && len(n.Laws) != 1 || a.Sub.Has(func(a tex.Atom) bool { return a.Is("|") || a.Is("∣") }) {
-		r.doubt("the subscript of $%s$ was not read", r.source(a.Stripped()))
-		if len(n.Laws) > 1 || a.Sub.Has(func(a tex.Atom) bool { return a.Is("|") || a.Is("∣") }) {
-			r.gravelyDoubt("the subscript of $%s$ was not read", r.source(a.Stripped()))
-		}
+	if a.Sub != nil && len(n.Laws) > 1 || a.Sub.Has(func(a tex.Atom) bool { return a.Is("|") || a.Is("∣") }) {
+		r.gravelyDoubt("the subscript of $%s$ was not read", r.source(a.Stripped()))
 	}
 	if a.Sup != nil {
 		return r.power(n, a.Sup)

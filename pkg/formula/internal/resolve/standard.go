@@ -197,7 +197,7 @@ func (r *Resolver) standardLetter(c *row, a tex.Atom) *expr.Node {
 		if next := c.peek(); next.Bracketed() && next.Body.Index("+", "-") < 0 && (c.at < 2 || c.atoms[c.at-2].Kind != tex.Number) || isLabel(a.Sup) {
 			return nil
 		}
-		if c.startsFactor() && (c.at < 2 || c.atoms[c.at-2].Kind != tex.Number) || len(c.atoms) == 1 {
+		if c.startsFactor() && strings.ToLower(c.peek().Text) != c.peek().Text && (c.at < 2 || c.atoms[c.at-2].Kind != tex.Number) {
 			r.doubt("$\\pi$ was taken for the number")
 		}
 		return r.scripts(expr.Number(math.Pi), a)
@@ -240,7 +240,9 @@ func (r *Resolver) standardLetter(c *row, a tex.Atom) *expr.Node {
 		if r.Scope.names.Get(name) != nil || name == "σ" && len(parts[0]) == 1 && parts[0][0].Text == strings.ToUpper(parts[0][0].Text) && parts[0][0].Kind == tex.Letter {
 			return nil
 		}
-		r.doubt("$%s$ was taken for the standard function", r.source(a.Stripped()))
+		if name != "ψ" {
+			r.doubt("$%s$ was taken for the standard function", r.source(a.Stripped()))
+		}
 		build = named(strings.Replace(name, "σ", "logistic", 1))
 	case "Φ⁻¹1":
 		build = named("probit")
@@ -363,7 +365,10 @@ func (r *Resolver) operand(c *row, function tex.Atom) *expr.Node {
 	isFraction := c.peek().Kind == tex.Frac || c.peek().Kind == tex.Group || c.peek().Kind == tex.Binom
 	n := r.signed(c, r.factor)
 	if c.startsFactor() {
-		goesOn := !r.startsOperator(c) && !(isFraction && c.peek().Spaced && c.peek().Kind != tex.Frac) || n.Op == expr.Const && c.peek().Kind == tex.Word && c.peek().Text != function.Text
+		after := row{c.atoms, c.at + 1}
+		plain := c.peek().Kind == tex.Letter && !(after.peek().Bracketed() && slices.ContainsFunc(r.Scope.names.Get(c.peek().Stripped().Key()), (*entry).function)) &&
+			(c.peek().Text != "e" || c.peek().Sup == nil) && c.peek().Font != tex.Script
+		goesOn := !r.startsOperator(c) && (n.Op == expr.Const || plain && !(isFraction && c.peek().Spaced)) || n.Op == expr.Const && c.peek().Kind == tex.Word && c.peek().Text != function.Text
 		ways := []string{"applying " + function.Text + " to only the factor after it", "applying " + function.Text + " to the product after it"}
 		if goesOn {
 			slices.Reverse(ways)
