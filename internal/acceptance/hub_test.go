@@ -99,7 +99,7 @@ func TestHubWithTwoUsers(t *testing.T) {
 			}
 			l.open(sheet)
 			l.wrongThenRight()
-			contains(t, l.checkWritten(slipped), "crib-written crib-fails", "My own words")
+			contains(t, l.checkWritten(slipped), "crib-written crib-fails", opening)
 			l.do(`await nb.context.save()`)
 			contains(t, read(homes, user, "crib-work", sheet), "crib-passed")
 			t.Logf("memory with three notebooks open: %d MB", memory())

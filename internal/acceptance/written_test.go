@@ -16,7 +16,8 @@ import (
 const (
 	shermanMorrison = "01-q1b"
 
-	derivation = `My own words: $\mathbf C = \epsilon \mathbf I + \mathbf 1 \mathbf 1^\top$, so by Sherman–Morrison
+	opening    = "Splitting off the diagonal"
+	derivation = opening + ` gives $\mathbf C = \epsilon \mathbf I + \mathbf 1 \mathbf 1^\top$, so by Sherman–Morrison
 
 $$\begin{aligned}
 \mathbf C^{-1} &= \frac{\mathbf I}{\epsilon} - \frac{\mathbf 1 \mathbf 1^\top / \epsilon^2}{1 + N/\epsilon} \\
@@ -64,8 +65,8 @@ func TestAWrittenAnswerIsChecked(t *testing.T) {
 	t.Log("The line with the wrong sign gets the one cross, though nothing has been saved.")
 	l.do(`await jupyterapp.commands.execute('docmanager:toggle-autosave')`)
 	out := l.checkWritten(slipped)
-	contains(t, out, "crib-written crib-fails", "My own words", "1 fails", "**✗ 1** (line 5)", "The left side is")
-	if strings.Contains(read(s.dir, awkward, sheet), "My own words") {
+	contains(t, out, "crib-written crib-fails", opening, "1 fails", "**✗ 1** (line 5)", "The left side is")
+	if strings.Contains(read(s.dir, awkward, sheet), opening) {
 		t.Error("the notebook was saved, so this does not show that the check sees the screen")
 	}
 	l.see("crib-fails", ".crib-written mjx-container")
@@ -82,7 +83,7 @@ func TestAWrittenAnswerIsChecked(t *testing.T) {
 	l.picture("outdated")
 	ticked := func(out string) {
 		t.Helper()
-		if contains(t, out, "My own words", "✓ Reached"); strings.Contains(out, "✗") || strings.Contains(out, "Not found") {
+		if contains(t, out, opening, "✓ Reached"); strings.Contains(out, "✗") || strings.Contains(out, "Not found") {
 			t.Errorf("a right answer was shown as %s", out)
 		}
 	}
@@ -139,15 +140,15 @@ func TestAWrittenAnswerIsChecked(t *testing.T) {
 	}
 }
 
-// screenshot saves the README's picture: a question, the answer's source, and its check.
+// screenshot saves the README's picture: the answer's source, and its check.
 func (l lab) screenshot(path string) {
-	l.Do(chromedp.EmulateViewport(1200, 995, chromedp.EmulateScale(1.5)))
+	l.Do(chromedp.EmulateViewport(1200, 960, chromedp.EmulateScale(1.5)))
 	l.do(`jupyterapp.shell.collapseLeft();
 		const answer = cell(%s);
 		answer.rendered = false;
 		await nb.content.scrollToCell(answer, 'start');
 		await new Promise(drawn => setTimeout(drawn, 3000));
-		nb.content.widgets.findLast((c, i) => i < nb.content.widgets.indexOf(answer) && c.model.sharedModel.getSource().startsWith('#')).node.scrollIntoView();
+		answer.node.scrollIntoView();
 		await new Promise(drawn => setTimeout(drawn, 1000))`, shermanMorrison)
 	l.Screenshot(path)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"time"
 
 	"github.com/google/renameio/v2"
 
@@ -29,12 +30,24 @@ func keepProgram(cache string) (string, error) {
 	}
 	dir := filepath.Join(cache, "programs", fmt.Sprintf("%.6x", sha256.Sum256(program)))
 	if holds(dir, "crib") {
+		_ = os.Chtimes(dir, time.Now(), time.Now()) // in a shared cache it may be another's
 		return dir, nil
 	}
+	dropUnused(filepath.Dir(dir))
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}
 	return dir, renameio.WriteFile(filepath.Join(dir, "crib"), program, 0o777, renameio.WithTempDir(dir))
+}
+
+// dropUnused removes the copies that have not been started for a month, since each is large.
+func dropUnused(programs string) {
+	entries, _ := os.ReadDir(programs) // there may be none yet
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 30*24*time.Hour {
+			_ = os.RemoveAll(filepath.Join(programs, entry.Name())) // what is left only takes room
+		}
+	}
 }
 
 // programVariables tell a check cell where crib is, and in a working tree, where the questions are.
