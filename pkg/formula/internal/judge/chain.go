@@ -16,10 +16,11 @@ type chain struct {
 	st    *statement
 	index int // of the statement
 
-	k    int            // the sign in hand
-	last *trial         // of the sign before it, if that held
-	read map[int]saying // the members of the relations that held
-	good tex.List       // the last member before a slip or a gap, while the chain is all equations
+	k       int            // the sign in hand
+	last    *trial         // of the sign before it, if that held
+	read    map[int]saying // the members of the relations that held
+	budgets []budget       // not yet counted against the page
+	good    tex.List       // the last member before a slip or a gap, while the chain is all equations
 }
 
 func (c *chain) member(k int) tex.List { return c.st.Members[k].List }
@@ -52,6 +53,10 @@ func (c *chain) run() {
 	}
 	for c.k = c.defineNames(); c.k < len(st.Signs); c.k++ {
 		c.link(&st.outcomes[c.k])
+		for _, b := range c.budgets {
+			c.spent += b.allowed - *b.left
+		}
+		c.budgets = nil
 	}
 	c.record()
 }
@@ -132,11 +137,23 @@ func (c *chain) define(o *Outcome, name, body tex.List) {
 }
 
 func (c *chain) claim(left tex.List, sign string, right tex.List) claim {
-	work := relationWork
 	if isEquals(sign) {
 		sign = "="
 	}
-	return claim{scope: c.scope, text: c.page.Text, left: left, right: right, sign: sign, variable: c.variable, work: &work}
+	return claim{scope: c.scope, text: c.page.Text, left: left, right: right, sign: sign, variable: c.variable, work: c.allowance(relationWork)}
+}
+
+// A budget is the work that was allowed for something, and what is left of it.
+type budget struct {
+	allowed int
+	left    *int
+}
+
+// allowance cuts the work for one job to what the page has left.
+func (c *chain) allowance(work int) *int {
+	work = min(work, max(leanWork, pageWork-c.spent))
+	c.budgets = append(c.budgets, budget{work, &work})
+	return &work
 }
 
 // link judges one relation.

@@ -88,6 +88,7 @@ type judge struct {
 	statements []*statement // since the last let block
 	supposed   []*statement // the latest first
 	slips      []slip       // the latest first
+	spent      int          // steps of evaluation
 	variable   string       // of the last integral
 	prose      prose
 }

@@ -29,7 +29,7 @@ const (
 	addingWords   = `with where here using wherein`
 	fillerWords   = `that now also further first then we us the a again simply just have has is it to both`
 	// A sentence with one of these may hold a condition that is only in words.
-	conditionalWords = `if iff suppos* assum* when whenever unless provided set setting solv* requir* need* want* must condition* case* optim* minimum
+	conditionalWords = `if iff suppos* assum* when whenever unless provided set setting solv* condition* case* optim* minimum
 		maximum stationary equilibrium symmetric independent iid uncorrelated zero orthogonal uniform constraint* special otherwise substitut* equat* under`
 	// One with one of these may be showing what is false.
 	disowningWords = `wrong* false* incorrect* mistake* erroneous* claim* would instead tempting contradict* naive* pretend* faulty bug* fail* cannot untrue never`
@@ -171,17 +171,24 @@ func (w wording) doubt() (d expr.Doubt) {
 		return slices.ContainsFunc(words, func(w string) bool { return w == "not" || strings.HasSuffix(w, "n't") })
 	}
 	soon := w.after[:min(len(w.after), 6)]
+	// What comes before "so" is a reason: it may be a condition, but does not disown what follows.
+	clause := w.before
+	for i, word := range w.before {
+		if listed("so hence thus therefore", word) {
+			clause = w.before[i+1:]
+		}
+	}
 	switch {
-	case anyListed(disowningWords, lastOf(w.before, 12)) || anyListed(disowningWords, soon) || negated(lastOf(w.before, 4)) || negated(soon[:min(len(soon), 3)]):
+	case anyListed(disowningWords, lastOf(clause, 12)) || anyListed(disowningWords, soon) || negated(lastOf(clause, 4)) || negated(soon[:min(len(soon), 3)]):
 		return expr.Doubt{Why: "the words round it may say so", Grave: true}
 	case strings.HasSuffix(w.next, "?"):
 		return expr.Doubt{Why: "it is a question", Grave: true}
 	case w.inWords:
-		return expr.Doubt{Why: "its sentence has a condition in words", Grave: true}
+		return expr.Doubt{Why: "its sentence has a condition in words", Grave: len(clause) == len(w.before)}
 	case anyListed("if iff when whenever provided unless only", soon[:min(len(soon), 2)]):
 		return expr.Doubt{Why: "a condition follows it", Grave: true}
 	case len(w.before) > 1 && w.before[0] == "for" && !listed("all any every each the", w.before[1]),
-		anyListed(conditionalWords, w.before) || anyListed("if when whenever provided unless for at under", soon):
+		anyListed(conditionalWords, w.before) || anyListed("requir* need* want* must", clause) || anyListed("if when whenever provided unless for at under", soon):
 		return expr.Doubt{Why: "its sentence may hold a condition"}
 	}
 	return d

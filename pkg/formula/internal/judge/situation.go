@@ -264,9 +264,10 @@ func (st *statement) numerical(s situation) bool {
 // conditions returns the statements that may be conditions of the one in hand.
 func (c *chain) conditions() (all []*statement) {
 	for _, later := range c.following(c.index) {
-		if len(later.Signs) > 0 && len(all) < 4 && later.sentence == c.st.sentence && !later.Implied &&
-			(later.cue == supposing || later.cue == adding || later.Aside && later.block == c.st.block && !isEquals(later.Signs[0].Text)) &&
-			(later.supposed || !later.done && c.claim(later.head, later.Signs[0].Text, later.Members[1].List).mayBeFalse()) {
+		if len(later.Signs) > 0 && later.Signs[0].Text == "∼" && later.paragraph == c.st.paragraph && later.sentence != c.st.sentence ||
+			len(later.Signs) > 0 && len(all) < 4 && later.sentence == c.st.sentence && !later.Implied &&
+				(later.cue == supposing || later.cue == adding || later.Signs[0].Text == "∼" || later.Aside && later.block == c.st.block && !isEquals(later.Signs[0].Text)) &&
+				(later.supposed || !later.done && c.claim(later.head, later.Signs[0].Text, later.Members[1].List).mayBeFalse()) {
 			all = append(all, later)
 		}
 	}
@@ -274,7 +275,6 @@ func (c *chain) conditions() (all []*statement) {
 }
 
 func (cl claim) mayBeFalse() bool {
-	*cl.work = instanceWork
 	return cl.sign != "=" && !isOrder(cl.sign) || cl.try(situation{}).status != agrees
 }
 
@@ -302,6 +302,9 @@ func (c *chain) condition(st *statement, t *trial, doubt *expr.Doubt) (s situati
 		subject, err := c.resolver(nil).Sides(st.head)
 		if err == nil && bears(expr.Case{Conditions: subject}, t.l, t.r) && !isIndex(st.head) {
 			law := st.Signs[0].Text == "∼" && slices.ContainsFunc(subject[0].Uses, func(s *expr.Symbol) bool { return s.Law != nil && s.Law.Kind != expr.Gaussian })
+			// A noise of another scale than the let block's changes what the line should be.
+			key := st.Members[1].List.Key()
+			law = law || st.Signs[0].Text == "∼" && len(st.head) == 1 && st.head[0].Font != tex.Bold && strings.HasPrefix(key, "N(0,") && key != "N(0,1)" && key[4] != 'I' && key[4] != 'K'
 			if law || st.paragraph == c.st.paragraph && (st.Signs[0].Text != "∼" || (t.l.Features|t.r.Features)&expr.HasExpectation != 0) {
 				doubt.Raise(expr.Doubt{Why: "it may rest on $" + c.sourceOf(st) + "$, which could not be used",
 					Grave: law || st.sentence == c.st.sentence && st.cue == supposing && st.Signs[0].Text != "∼"})

@@ -237,7 +237,7 @@ func (c *chain) changes(t *trial, side tex.List) []change {
 // suggest looks for a small edit that makes a false claim true. It returns the
 // trial that the edit mends too, since that shows the situation that was meant.
 func (c *chain) suggest(general *trial, rec record) (*Edit, *trial) {
-	work := suggestWork
+	work := c.allowance(suggestWork)
 	trials := rec.trials[:min(len(rec.trials), 4)]
 	if rec.premise != nil {
 		trials = []*trial{rec.premise}
@@ -246,7 +246,7 @@ func (c *chain) suggest(general *trial, rec record) (*Edit, *trial) {
 	sides := [2]string{general.text[left.Start:left.End], general.text[right.Start:right.End]}
 	attempt := func(edited [2]string, sign string, ch change) (*Edit, *trial) {
 		for _, t := range trials {
-			if u := mends(t, edited, sign, &work); u != nil {
+			if u := mends(t, edited, sign, work); u != nil {
 				telling := ch.rank < dropping || (ch.rank > dropping || c.st.doubt().Why == "") && !u.vanishes && len(u.l.Uses) > 0 && len(u.r.Uses) > 0 && u.l.Size+u.r.Size > 12
 				return &Edit{Words: ch.words, Left: Tidy(edited[0]), Right: Tidy(edited[1]), telling: telling}, t
 			}
@@ -263,7 +263,7 @@ func (c *chain) suggest(general *trial, rec record) (*Edit, *trial) {
 	for k, side := range [...]tex.List{general.right, general.left} {
 		span := spanOf(side)
 		for _, ch := range c.changes(general, side) {
-			if work <= 0 || k == 1 && !c.first() {
+			if *work <= 0 || k == 1 && !c.first() {
 				return nil, nil
 			}
 			if ch.start < span.Start || ch.end > span.End || ch.start > ch.end {

@@ -1,9 +1,7 @@
 package judge
 
 import (
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/cribbook/crib/pkg/formula/internal/eval"
 	"github.com/cribbook/crib/pkg/formula/internal/expr"
@@ -15,6 +13,8 @@ import (
 const (
 	instanceWork = 1_500_000
 	relationWork = 12_000_000
+	pageWork     = 120_000_000 // once this is spent, each relation has only leanWork
+	leanWork     = 200_000
 	ampleWork    = 25_000 // after this much, fewer instances will do
 	maxReadings  = 32
 	maxTuples    = 27 // of free indices, on one instance
@@ -124,114 +124,6 @@ func (c claim) try(s situation) *trial {
 
 // indices returns the free indices of the trial.
 func (t *trial) indices() []*expr.Symbol { return resolve.FreeIndices(t.l, t.r) }
-
-// A setting makes the instances on which some expressions are evaluated.
-type setting struct {
-	scope   *resolve.Scope
-	reading *expr.Reading
-	nodes   []*expr.Node
-	replace []expr.Replacement
-	work    *int
-
-	free  []*expr.Symbol
-	sizes []*expr.Symbol
-	// The conditions: on the instance, on the free indices alone, and on both.
-	general, filters, particular []*expr.Node
-}
-
-func newSetting(scope *resolve.Scope, reading *expr.Reading, c expr.Case, work *int, nodes ...*expr.Node) *setting {
-	s := &setting{scope: scope, reading: reading, nodes: nodes, replace: c.Replace, work: work, free: resolve.FreeIndices(nodes...)}
-	involved := slices.Concat(nodes, c.Conditions)
-	for _, r := range c.Replace {
-		involved = append(involved, r.New.Body)
-	}
-	s.general = scope.Givens(involved...)
-	for _, condition := range c.Conditions {
-		kept := s.free
-		if condition.Op == expr.Compare && condition.Args[0].Root() != nil && condition.Args[0].Root() == condition.Args[1].Root() && condition.Args[0].Op != expr.Ref {
-			kept = nil // a symmetry is of all the entries
-		}
-		onIndices := !slices.ContainsFunc(condition.Uses, func(u *expr.Symbol) bool { return u.Kind != expr.Bound && u.Kind != expr.Size })
-		own := resolve.FreeIndices(condition)
-		switch {
-		case onIndices && len(own) > 0:
-			if !slices.ContainsFunc(own, func(u *expr.Symbol) bool { return !slices.Contains(s.free, u) }) {
-				s.filters = append(s.filters, condition)
-			}
-		case len(resolve.FreeIndices(resolve.ForAll(condition, kept))) > 0:
-			s.particular = append(s.particular, resolve.ForAll(condition, kept))
-		default:
-			s.general = append(s.general, resolve.ForAll(condition, kept))
-		}
-	}
-	for _, n := range nodes {
-		for _, u := range n.Uses {
-			if u.Kind == expr.Size && u.Scalar() && !slices.Contains(s.sizes, u) {
-				s.sizes = append(s.sizes, u)
-			}
-		}
-	}
-	if len(s.sizes) == 0 {
-		s.sizes = scope.Sizes
-	}
-	return s
-}
-
-func (s *setting) unknowns() (syms []*expr.Symbol) {
-	for _, v := range s.scope.Variables {
-		syms = append(syms, v.Root())
-	}
-	return syms
-}
-
-func (s *setting) machine(in eval.Instance, budget *int) (*eval.Machine, *eval.Error) {
-	m := &eval.Machine{Instance: in, Reading: s.reading, Sizes: s.sizes, Budget: budget}
-	for _, r := range s.replace {
-		m.Replace(r)
-	}
-	return m, m.Meet(s.general, s.unknowns())
-}
-
-// visit calls f for each value of the free indices on one instance, until it returns false.
-func (s *setting) visit(in eval.Instance, f func(m *eval.Machine, indices []int) bool) *eval.Error {
-	budget := min(instanceWork, *s.work)
-	defer func(start int) { *s.work -= start - budget + 50 }(budget)
-	m, err := s.machine(in, &budget)
-	if err != nil {
-		return err
-	}
-	sides, err := m.Ranges(s.free, s.nodes...)
-	if err != nil {
-		return err
-	}
-	total := 1.0
-	for _, side := range sides {
-		total *= float64(side)
-	}
-	for k := range int(min(total, maxTuples)) {
-		if total > maxTuples {
-			k = int(math.Mod(float64(k*7919+in.Number*31), total))
-		}
-		indices := make([]int, len(sides))
-		for i, side := range slices.Backward(sides) {
-			indices[i], k = k%side+1, k/side
-		}
-		here := m
-		if len(s.particular) > 0 {
-			if here, err = s.machine(in, &budget); err != nil {
-				return err
-			}
-		}
-		here.SetIndices(s.free, indices)
-		if !here.Meets(s.filters) || len(s.particular) > 0 && here.Meet(slices.Concat(s.general, s.particular), s.unknowns()) != nil {
-			continue
-		}
-		if !f(here, indices) {
-			break
-		}
-	}
-	return nil
-}
 
 func (t *trial) setting() *setting { return newSetting(t.scope, t.reading, t.Case, t.work, t.l, t.r) }
 
@@ -343,116 +235,4 @@ func (t *trial) run() {
 	case count[agrees] > 0:
 		t.why = "too few instances could be compared: on most, " + t.why
 	}
-}
-
-// compare tests the claim on the machine as it stands.
-func (t *trial) compare(m *eval.Machine, s *setting) (status, *eval.Error) {
-	sides, err := m.Sides(t.l, t.r)
-	if err != nil {
-		return undecided, err
-	}
-	if t.upTo != nil {
-		return t.compareUpTo(m, s, sides)
-	}
-	if slices.ContainsFunc(sides.L, func(x float64) bool { return math.Abs(x) > 1e-9 }) {
-		t.vanishes = false
-	}
-	if isOrder(t.sign) && len(sides.L) > 1 {
-		t.doubt.Raise(expr.Doubt{Why: "an inequality between arrays has more than one meaning", Grave: true})
-	}
-	if t.sign == "=" && (sides.Near() || t.rounds(sides)) || t.sign == "≈" && t.rounds(sides) {
-		return agrees, nil
-	}
-	safe := isOrder(t.sign)
-	for i := range sides.L {
-		gap := sides.L[i] - sides.R[i]
-		safe = safe && eval.Satisfies(t.sign, gap) && math.Abs(gap) > 1e-7*(1+math.Abs(sides.L[i]))
-	}
-	if safe {
-		return agrees, nil
-	}
-	if t.hasty && t.sign == "=" && farApart(sides) {
-		return differs, nil
-	}
-	if err := m.Shake(t.l, t.r, &sides); err != nil {
-		return undecided, err
-	}
-	result, apart := agrees, false
-	for i := range sides.L {
-		gap, clear := sides.Gap(i)
-		apart = apart || gap != 0
-		switch {
-		case !clear:
-			result = undecided
-		case t.sign == "≠" || eval.Satisfies(t.sign, gap):
-		case gap != 0:
-			return differs, nil
-		case m.Instance.Style == eval.Moderate || sides.L[i] == sides.R[i] && sides.L[i] == math.Floor(sides.L[i]) && !slices.ContainsFunc(slices.Concat(t.l.Uses, t.r.Uses), (*expr.Symbol).Continuous):
-			t.touches = true
-		}
-	}
-	if t.sign == "≠" && result == agrees && !apart {
-		return differs, nil
-	}
-	return result, nil
-}
-
-// farApart reports whether some entry differs by more than rounding is at all likely to explain.
-func farApart(s eval.Sides) bool {
-	for i := range s.L {
-		if math.Abs(s.L[i]-s.R[i]) > 1e-3*(1+math.Abs(s.L[i])) {
-			return true
-		}
-	}
-	return false
-}
-
-// rounds reports whether one side is the other, written to so many decimal places.
-func (t *trial) rounds(sides eval.Sides) bool {
-	for _, n := range [...]*expr.Node{t.r, t.l} {
-		if n.Op == expr.Neg {
-			n = n.Args[0]
-		}
-		if _, decimals, ok := strings.Cut(n.Name, "."); ok && n.Op == expr.Const && len(sides.L) == 1 && len(t.l.Uses)+len(t.r.Uses) == 0 && (t.sign == "≈" || len(decimals) > 1) {
-			return math.Abs(sides.L[0]-sides.R[0]) < math.Pow(10, -float64(len(decimals)))*0.5000001
-		}
-	}
-	return false
-}
-
-// compareUpTo moves the variables, and sees whether the difference of the sides stays put, or for ∝ their ratio.
-func (t *trial) compareUpTo(m *eval.Machine, s *setting, before eval.Sides) (status, *eval.Error) {
-	for _, v := range t.upTo {
-		if err := m.Move(v); err != nil {
-			return undecided, err
-		}
-	}
-	if !m.Meets(s.general) {
-		return undecided, nil
-	}
-	after, err := m.Sides(t.l, t.r)
-	if err != nil || len(after.L) != len(before.L) {
-		return undecided, err
-	}
-	t.vanishes = false
-	if len(before.L) == 1 && math.Abs(after.L[0]-before.L[0])+math.Abs(after.R[0]-before.R[0]) < 1e-9*(math.Abs(after.L[0])+math.Abs(after.R[0])) {
-		return undecided, &eval.Error{Trouble: eval.Undefined, Why: "neither side changes with the variable"}
-	}
-	worst := 0.0
-	for i := range after.L {
-		a, b := after.L[i]-after.R[i], before.L[i]-before.R[i]
-		size := math.Abs(after.L[i]) + math.Abs(after.R[i]) + math.Abs(before.L[i]) + math.Abs(before.R[i])
-		if t.sign == "∝" {
-			a, b = after.L[i]*before.R[0], after.R[i]*before.L[0]
-			size = math.Abs(a) + math.Abs(b)
-		}
-		worst = max(worst, math.Abs(a-b)/size)
-	}
-	switch {
-	case worst < 1e-8:
-		return agrees, nil
-	case worst > 1e-5:
-		return differs, nil
-	}
-	return undecided, nil
 }

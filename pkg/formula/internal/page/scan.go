@@ -241,7 +241,7 @@ func (s *scanner) backslash(i int) int {
 // braces, as far as the end of the line.
 func macroLength(text string) int {
 	depth, end := 0, 0
-	for i := 1; i < len(text); i++ {
+	for i := 1; i < min(len(text), 10*nearby); i++ {
 		switch text[i] {
 		case '\\':
 			i++
@@ -252,12 +252,12 @@ func macroLength(text string) int {
 				end = i + 1
 			}
 		case '\n', '$', '%':
-			if depth <= 0 {
+			if depth <= 0 || strings.HasPrefix(text[i:], "\n\n") || strings.HasPrefix(text[i:], "\n\r\n") {
 				return max(end, 1)
 			}
 		}
 	}
-	return len(text)
+	return max(end, 1)
 }
 
 func (s *scanner) dollars(i int) int {
