@@ -56,8 +56,8 @@ func sampleOurs(p posterior.Posterior, draws, turn int) (sampled, error) {
 }
 
 // nutsSide gives the geometric mean of the posteriors' costs. Its values are the
-// number of posteriors, the cost of each, and then the mean and the standard
-// deviation of every quantity, in reference standard deviations.
+// number of posteriors, the cost of each, and then three for every quantity: its
+// mean and standard deviation, in reference standard deviations, and its bulk ESS.
 func (b *bench) nutsSide(sample sampler, draws int, byGradient bool) (side, error) {
 	all, err := posterior.Read(cmp.Or(*posteriorsFlag, filepath.Join(b.root, "..", "shared", "cases", "posteriors.json")))
 	if err != nil {
@@ -73,8 +73,8 @@ func (b *bench) nutsSide(sample sampler, draws int, byGradient bool) (side, erro
 			least, cost := math.Inf(1), run.seconds
 			for i, traces := range run.traces {
 				mean, sd := stat.MeanStdDev(slices.Concat(traces...), nil)
-				moments = append(moments, mean/p.Reference[i].SD, sd/p.Reference[i].SD)
-				least = min(least, mcmc.BulkESS(traces...))
+				ess := mcmc.BulkESS(traces...)
+				moments, least = append(moments, mean/p.Reference[i].SD, sd/p.Reference[i].SD, ess), min(least, ess)
 			}
 			if byGradient {
 				cost = run.gradients
@@ -85,19 +85,20 @@ func (b *bench) nutsSide(sample sampler, draws int, byGradient bool) (side, erro
 	}, nil
 }
 
-// sameMoments allows 0.2 standard deviations, since both sides have Monte Carlo error.
+// sameMoments allows 0.1 standard deviations, and four Monte Carlo standard
+// errors. A side with a chain that sticks so pays in its ESS, and does not void the row.
 func sameMoments(ours, peer []float64) (string, error) {
 	var ratios []string
-	gap := 0.0
-	for i := 1; i < len(ours); i++ {
-		if i <= int(ours[0]) {
-			ratios = append(ratios, fmt.Sprintf("%.1f", peer[i]/ours[i]))
-		} else {
-			gap = max(gap, math.Abs(ours[i]-peer[i]))
+	posteriors, widest := int(ours[0]), 0.0
+	for i := 1; i <= posteriors; i++ {
+		ratios = append(ratios, fmt.Sprintf("%.1f", peer[i]/ours[i]))
+	}
+	for i := 1 + posteriors; i < len(ours); i += 3 {
+		gap := max(math.Abs(ours[i]-peer[i]), math.Abs(ours[i+1]-peer[i+1]))
+		if !(gap <= 0.1+4*math.Sqrt(1/ours[i+2]+1/peer[i+2])) {
+			return "", fmt.Errorf("quantity %d has the mean, sd and ESS %.4g against %.4g", (i-1-posteriors)/3+1, ours[i:i+3], peer[i:i+3])
 		}
+		widest = max(widest, gap)
 	}
-	if !(gap <= 0.2) {
-		return "", fmt.Errorf("a mean or a standard deviation differs by %.2f reference standard deviations", gap)
-	}
-	return fmt.Sprintf("moments within %.2f sd; each posterior's ratio %s", gap, strings.Join(ratios, ", ")), nil
+	return fmt.Sprintf("moments within %.2f sd; each posterior's ratio %s", widest, strings.Join(ratios, ", ")), nil
 }

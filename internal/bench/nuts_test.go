@@ -12,12 +12,12 @@ import (
 )
 
 func TestMomentsMustAgreeAndCostsNeedNot(t *testing.T) {
-	ours := []float64{1, 10, 4, 1}
-	if said, err := sameMoments(ours, []float64{1, 30, 4.1, 1}); err != nil || !strings.HasSuffix(said, "ratio 3.0") {
+	ours := []float64{1, 10, 4, 1, 4000}
+	if said, err := sameMoments(ours, []float64{1, 30, 4.1, 1, 4000}); err != nil || !strings.HasSuffix(said, "ratio 3.0") {
 		t.Errorf("said %q, with the error %v", said, err)
 	}
 	for _, sd := range []float64{1.3, math.NaN()} {
-		if _, err := sameMoments(ours, []float64{1, 10, 4, sd}); err == nil {
+		if _, err := sameMoments(ours, []float64{1, 10, 4, sd, 4000}); err == nil {
 			t.Errorf("1 and %v agree", sd)
 		}
 	}

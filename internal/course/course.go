@@ -20,6 +20,7 @@ import (
 	"github.com/cribbook/crib/pkg/check/ch05"
 	"github.com/cribbook/crib/pkg/check/ch06"
 	"github.com/cribbook/crib/pkg/check/ch07"
+	"github.com/cribbook/crib/pkg/check/ch08"
 )
 
 // Module is the course's Go module.
@@ -29,6 +30,7 @@ const Module = "github.com/cribbook/crib"
 var checks = map[string][]check.Checker{
 	"ch00": ch00.Exercises, "ch01": ch01.Exercises, "ch02": ch02.Exercises, "ch03": ch03.Exercises,
 	"ch04": ch04.Exercises, "ch05": ch05.Exercises, "ch06": ch06.Exercises, "ch07": ch07.Exercises,
+	"ch08": ch08.Exercises,
 }
 
 // A Course is every chapter, in order.

@@ -1,4 +1,4 @@
-// Package dataset holds three small real data sets. Each call returns a fresh
+// Package dataset holds small real data sets. Each call returns a fresh
 // copy. CREDITS.md, beside this file, gives their sources and licences.
 package dataset
 
