@@ -272,6 +272,9 @@ func (r *Resolver) factor(c *row) *expr.Node {
 			n = r.scripts(builtin("!", n), a)
 		}
 	}
+	if c.peek().Is("%") {
+		c.at, n = c.at+1, expr.New(expr.Div, n, expr.Number(100))
+	}
 	return r.placed(n, start, c.atoms[min(c.at, len(c.atoms))-1].End)
 }
 

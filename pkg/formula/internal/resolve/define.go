@@ -74,7 +74,8 @@ type head struct {
 
 func (r *Resolver) head(list tex.List) (h head) {
 	list = r.spellOut(list)
-	if len(list) > 2 && operatorWord(list[0].Text) == "log" && list[0].Kind == tex.Word && list[0].Bare() && list[len(list)-1].Bracketed() {
+	if len(list) > 1 && operatorWord(list[0].Text) == "log" && list[0].Kind == tex.Word && list[0].Bare() && list[1].Named() &&
+		(list[len(list)-1].Bracketed() || r.strict && len(list) == 2 && !r.known(list[1])) {
 		h.isLog, list = true, list[1:]
 	}
 	h.name = list

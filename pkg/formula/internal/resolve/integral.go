@@ -68,7 +68,10 @@ func (r *Resolver) evaluated(body tex.List, limits tex.Atom) *expr.Node {
 
 // unsaidLimit finds the variable of [F]_a^b: the letter that is not declared, or else one that is.
 func (r *Resolver) unsaidLimit(body tex.List, limits tex.Atom) tex.Atom {
-	if err := r.try(func() { r.expr(body) }); err != nil {
+	strict := r.strict
+	r.strict = true // so that no letter is taken to mean "for every value"
+	err := r.try(func() { r.expr(body) })
+	if r.strict = strict; err != nil {
 		if err.Unknown == nil {
 			panic(err)
 		}

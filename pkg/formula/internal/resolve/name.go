@@ -284,6 +284,11 @@ func (r *Resolver) valueOf(c *row, sym *expr.Symbol, phrase tex.List, d division
 	if d.rest.Sub == nil {
 		return r.afterValue(c, n, d.rest)
 	}
+	if len(phrase) == 1 && d.name.Sub == nil && len(sym.Dims) == 1 && sym.Kind <= expr.Sign && len(r.items(d.rest.Sub)) == 2 {
+		if other := r.derivedName(c, a); other != nil { // y_{1j} is an entry of y_1, since y is no matrix
+			return other
+		}
+	}
 	// A name with a subscript that cannot be an index is another name.
 	if err := r.try(func() { r.entry(n, d.rest.Sub) }); err != nil && (err.Unknown != nil || isLabel(d.rest.Sub)) {
 		a.Sup = nil

@@ -114,6 +114,9 @@ func (r *Resolver) prefersBuiltin(c *row, sym *expr.Symbol, a tex.Atom) bool {
 	case "Γ", "Φ":
 		return len(parts) == 1 && !sym.OnStates() && choose(sym.Scalar(), "the standard function")
 	case "e":
+		if a.Bare() && a.Font != tex.Bold && slices.ContainsFunc(c.atoms, func(a tex.Atom) bool { return a.Text == "π" }) {
+			return choose(true, "Euler's number")
+		}
 		return a.Sup != nil && !isTranspose(a.Sup) && a.Sub == nil && a.Font != tex.Bold && choose(a.Sup.Key() != "2", "Euler's number")
 	case "π":
 		return a.Sub == nil && !next.Bracketed() && a.Font != tex.Bold && afterNumber && choose(true, "the number")

@@ -21,6 +21,9 @@ func (r *Resolver) table(a tex.Atom) *expr.Node {
 		fail("the rows of a matrix differ in length")
 	}
 	if !slices.ContainsFunc(cells, func(cell tex.List) bool { return len(cell) == 1 && cell.Index("…", "⋮", "⋱") == 0 }) {
+		if width == 1 && len(cells) == 2 && r.Reading.Choose("column", 0, "", "taking a column of two for a binomial coefficient") == 1 {
+			return builtin("binom", r.list(cells)...)
+		}
 		return expr.Finish(&expr.Node{Op: expr.Block, Value: float64(width), Args: r.list(cells)})
 	}
 	if width > 1 && len(a.Rows) > 1 {
