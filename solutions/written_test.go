@@ -21,7 +21,7 @@ import (
 type writtenAnswer struct {
 	ID       string `json:"id"`
 	Question string `json:"question"`
-	Kind     string `json:"kind"` // right, slip or idle
+	Kind     string `json:"kind"` // right, unread, slip or idle
 	Text     string `json:"text"`
 	SlipLine int    `json:"slip_line"`
 	True     int    `json:"true_relations"`
@@ -29,7 +29,7 @@ type writtenAnswer struct {
 }
 
 // answerHeading opens an answer in testdata/written, whose README gives the format.
-var answerHeading = regexp.MustCompile(`^(\S+) (right|slip|idle)(?:, earns((?: \d+)+))?$`)
+var answerHeading = regexp.MustCompile(`^(\S+) (right|unread|slip|idle)(?:, earns((?: \d+)+))?$`)
 
 const slipMark = " <!-- slip -->"
 
@@ -173,7 +173,7 @@ func TestWrittenAnswers(t *testing.T) {
 						t.Errorf("items %v are suggested, and not earned", items)
 					}
 					for _, goal := range o.report.Goals() {
-						if a.Kind != "slip" && goal.Reached != (a.Kind == "right") {
+						if a.Kind == "right" && !goal.Reached || a.Kind == "idle" && goal.Reached {
 							t.Errorf("%s: reached is %v", goal.Words, goal.Reached)
 						}
 					}

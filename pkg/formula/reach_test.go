@@ -16,6 +16,9 @@ const setQuestion = `::: let
 - $R$: reversible $\pi$
 - $g = a t^3 + b t^2$
 - usually $m = (a + b)/2$
+- hidden $u = 1$
+- hidden $h = u\,at$
+- case at half speed: $u = 1/2$
 - usually $v = \frac{dg}{dt}$
 - asks $\frac{dg}{dt} = 3at^2 + 2bt$, the slope
 - asks $\frac{dg}{dt} / t = 3at + 2b$, the slope
@@ -48,6 +51,10 @@ func TestWhatReachesAResult(t *testing.T) {
 		{"the same after a slip", cube, "$$(a + b)^2 = a^2 + b^2$$\n$(a + b)^3 = (a + b)(a + b)^2 = a^3 + 3ab(a + b) + b^3$", 0},
 		{"the question's result alone", cube, "$" + cube + "$", 0},
 		{"other dummy letters for a step", total, `$\sum_x \phi(x) = \sum_y \phi(y) = Z\sum_y \pi(y)$`, 0},
+		{"another convention", `h = u\,at`, `$h = at/2$`, 1},
+		{"that convention further on", `h = u\,at`, `$h = \frac{dg}{db}\,a/(2t) = at/2$`, 1},
+		{"the variance of a law", `a^2 + b^2`, `$\theta \sim \mathcal N(0, b^2 + a^2)$`, 1},
+		{"no convention", `h = u\,at`, `$h = at/3$`, 0},
 		{"a balance", balance, `$R(y,x)\pi(y) = R(x,y)\pi(x)$`, 1},
 		{"one side of it", balance, `$\pi(x)R(x,y) = R(x,y)\pi(x)$`, 0},
 		{"a symbol that is to go", ratio, `$\pi(y)/\pi(x) = 1/(\pi(x)/\pi(y))$`, 0},

@@ -173,7 +173,8 @@ func (j *Judgement) Reaches(result resolve.Result) (line int, err error) {
 	for _, s := range said {
 		subject := g.Left.Root() != nil && slices.ContainsFunc(s.others, func(n *expr.Node) bool { return n.Root() == g.Left.Root() })
 		has := func(n *expr.Node) bool {
-			return g.has(n, s.reading, subject && (g.Left.Op == expr.Index || len(g.Conditions) > 0))
+			more := subject && (g.Left.Op == expr.Index || len(g.Conditions) > 0)
+			return g.has(n, s.reading, more) || len(s.convention) > 0 && g.under(s.convention).has(n, s.reading, more)
 		}
 		switch {
 		case s.misled && shown && line == 0: // what comes after a slip does not show the result
@@ -198,6 +199,13 @@ func (j *Judgement) Reaches(result resolve.Result) (line int, err error) {
 		return 0, nil
 	}
 	return line, nil
+}
+
+// under returns the goal as it is in the writer's convention, such as a diffusion at half speed.
+func (g *goal) under(convention []expr.Replacement) *goal {
+	other := *g
+	other.in.Replace = slices.Concat(g.in.Replace, convention)
+	return &other
 }
 
 // short reports whether the result is as short as 1 or I², and so may turn up by chance.

@@ -72,7 +72,7 @@ func (c *chain) likeliest(rec record) *trial {
 	general := rec.trials[0]
 	for _, t := range rec.trials {
 		if c.last != nil && c.last.name != "" && t.name == c.last.name || t.status == differs && slices.ContainsFunc(t.Replace, func(r expr.Replacement) bool {
-			return general.l.DependsOn(r.Old) && !general.r.DependsOn(r.Old)
+			return r.Old.Drawn() && general.l.DependsOn(r.Old) && !general.r.DependsOn(r.Old)
 		}) {
 			return t
 		}

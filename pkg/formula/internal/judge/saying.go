@@ -10,15 +10,16 @@ import (
 
 // A saying is one member of a statement on the page.
 type saying struct {
-	node    *expr.Node
-	reading *expr.Reading
-	letters string
-	line    int
-	others  []*expr.Node // the other members of its chain
-	held    bool         // a relation that it is a side of holds
-	barred  bool         // one that it is a side of is crossed, supposed or idle
-	misled  bool         // it is the left side of a slip, so the writer takes it for something else
-	start   int
+	node       *expr.Node
+	reading    *expr.Reading
+	convention []expr.Replacement // of hidden symbols, under which it holds
+	letters    string
+	line       int
+	others     []*expr.Node // the other members of its chain
+	held       bool         // a relation that it is a side of holds
+	barred     bool         // one that it is a side of is crossed, supposed or idle
+	misled     bool         // it is the left side of a slip, so the writer takes it for something else
+	start      int
 }
 
 // letters spells what a list is made of, whatever the order and the numbers.
@@ -43,8 +44,12 @@ func (c *chain) remember(t *trial) {
 	if c.read == nil {
 		c.read = map[int]saying{}
 	}
-	c.read[c.k] = saying{node: t.l, reading: t.reading, held: true}
-	c.read[c.k+1] = saying{node: t.r, reading: t.reading, held: true}
+	convention := slices.DeleteFunc(slices.Clone(t.Replace), func(r expr.Replacement) bool { return !r.Old.Hidden && !r.Old.Usually })
+	if len(convention) == 0 { // a chain keeps to one
+		convention = c.read[c.k].convention
+	}
+	c.read[c.k] = saying{node: t.l, reading: t.reading, convention: convention, held: true}
+	c.read[c.k+1] = saying{node: t.r, reading: t.reading, convention: convention, held: true}
 }
 
 // record notes the members of the statement, for finding which results are reached.
@@ -57,6 +62,7 @@ func (c *chain) record() {
 		if s.node == nil {
 			found, err := c.resolver(nil).Sides(m.List)
 			if err != nil {
+				c.recordLaw(m.List)
 				continue
 			}
 			s.node = found[0]
@@ -78,5 +84,19 @@ func (c *chain) record() {
 	for _, s := range said {
 		s.others = nodes[:min(len(nodes), 8)]
 		c.said = append(c.said, s)
+	}
+}
+
+// recordLaw notes the mean and the variance, if a member is a law N(m, v).
+func (c *chain) recordLaw(list tex.List) {
+	if len(list) != 2 || list[0].Text != "N" || !list[1].Bracketed() {
+		return
+	}
+	parts, _ := list[1].Body.Split(",")
+	for _, part := range parts {
+		if nodes, err := c.resolver(nil).Sides(part); err == nil && len(parts) == 2 {
+			start := spanOf(part).Start
+			c.said = append(c.said, saying{node: nodes[0], letters: letters(part), line: c.page.Line(start), start: start})
+		}
 	}
 }
