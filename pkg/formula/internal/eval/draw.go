@@ -227,9 +227,10 @@ func squareOf(kind expr.Kind, n int, r source) *num.Matrix {
 	switch kind {
 	case expr.PositiveDefinite:
 		scale, ridge := 0.25, 0.4
-		if r.style == Neat {
+		switch r.style {
+		case Neat:
 			a, scale, ridge = a.Map(func(num.Num) num.Num { return num.Of(r.pick(-1, 0, 1, 1)) }), 1, 1
-		} else if r.style == Wide {
+		case Wide:
 			ridge = 0.01 * r.spread * r.spread
 		}
 		b := a.Times(a.T())

@@ -211,7 +211,7 @@ func (j *judge) described(st *statement) {
 	nodes, err := r.Sides(st.head)
 	fresh := err != nil || nodes[0].Root() == nil
 	switch {
-	case !says && !(slices.Equal(lastOf(st.before, 1), []string{"constant"}) && fresh):
+	case !says && (!slices.Equal(lastOf(st.before, 1), []string{"constant"}) || !fresh):
 	case anyListed("ones", words) && fresh:
 		r.AddValue(a, expr.New(expr.Ones))
 	case anyListed("identity", words) && err != nil:

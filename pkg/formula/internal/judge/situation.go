@@ -152,7 +152,7 @@ func (c *chain) withoutConstants(t *trial) *trial {
 		}
 		// A constant term that is there, and wrong, was not dropped.
 		if allTerms(t.r, varies) {
-			if dropped := t.claim.try(base); dropped.status == agrees {
+			if dropped := t.try(base); dropped.status == agrees {
 				return dropped
 			}
 		}

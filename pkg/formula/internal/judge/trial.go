@@ -201,7 +201,7 @@ func (t *trial) run() {
 	}
 	goOn := true
 	for k := 0; goOn && k < most; k++ {
-		goOn = test(eval.Instance{Number: k}) && !(constant && k == 0)
+		goOn = test(eval.Instance{Number: k}) && (!constant || k != 0)
 		if count[differs] == 0 && (count[agrees] >= enough || count[agrees] >= fewest+2 && start-*t.work > ampleWork || count[agrees] >= fewest && start-*t.work > 40*ampleWork) {
 			break
 		}

@@ -306,7 +306,7 @@ func (r *Resolver) fillDots(items []*expr.Node, name string) []*expr.Node {
 					n.Args[j] = blend(a.Args[j], b.Args[j], j > 0 && (a.Op == expr.Index || a.Op == expr.Pow))
 				}
 				return r.refinish(&n)
-			case from != nil && !(expr.Same(from, a) && expr.Same(to, b)):
+			case from != nil && (!expr.Same(from, a) || !expr.Same(to, b)):
 				fail("write out what the dots stand for")
 			}
 			from, to, indexed = a, b, indexed && isIndex

@@ -155,7 +155,7 @@ func (r *Resolver) call(c *row, functions []*entry, phrase tex.List, rest tex.At
 		}
 	}
 	n := r.invoke(m.entry.sym, args, rest)
-	if order := rest.Sup; order != nil && !(len(order) == 1 && order[0].Text == "(") {
+	if order := rest.Sup; order != nil && (len(order) != 1 || order[0].Text != "(") {
 		n = r.power(n, order)
 	}
 	return r.scripts(n, brackets)

@@ -159,7 +159,7 @@ func (r *Resolver) undeclared(c *row, a tex.Atom) *expr.Node {
 	if n := r.standardLetter(c, a); n != nil {
 		return n
 	}
-	if r.indices[a.Text] && a.Sub == nil && a.Primes == 0 && a.Font == tex.Italic && r.Scope.names.Get(a.Text) == nil && !(c.peek().Bracketed() && c.peek().Body.Index("+", "-") < 0) {
+	if r.indices[a.Text] && a.Sub == nil && a.Primes == 0 && a.Font == tex.Italic && r.Scope.names.Get(a.Text) == nil && (!c.peek().Bracketed() || c.peek().Body.Index("+", "-") >= 0) {
 		if !strings.Contains(usualIndices, a.Text) {
 			r.doubt("$%s$ was taken for an index", a.Text)
 		}
@@ -229,7 +229,7 @@ func (r *Resolver) standardLetter(c *row, a tex.Atom) *expr.Node {
 	if a.Sup.Key() == "-1" {
 		name, a.Sup = name+"⁻¹", nil
 	}
-	if len(parts) > 3 || a.Sub != nil && !(name == "ψ" && a.Sub.Key() == "1") {
+	if len(parts) > 3 || a.Sub != nil && (name != "ψ" || a.Sub.Key() != "1") {
 		return nil
 	}
 	var build func(x ...*expr.Node) *expr.Node
@@ -369,9 +369,9 @@ func (r *Resolver) operand(c *row, function tex.Atom) *expr.Node {
 	n := r.signed(c, r.factor)
 	if c.startsFactor() {
 		after := row{c.atoms, c.at + 1}
-		plain := c.peek().Kind == tex.Letter && !(after.peek().Bracketed() && slices.ContainsFunc(r.Scope.names.Get(c.peek().Stripped().Key()), (*entry).function)) &&
+		plain := c.peek().Kind == tex.Letter && (!after.peek().Bracketed() || !slices.ContainsFunc(r.Scope.names.Get(c.peek().Stripped().Key()), (*entry).function)) &&
 			(c.peek().Text != "e" || c.peek().Sup == nil) && c.peek().Font != tex.Script
-		goesOn := !r.startsOperator(c) && (n.Op == expr.Const || plain && !(isFraction && c.peek().Spaced)) || n.Op == expr.Const && c.peek().Kind == tex.Word && c.peek().Text != function.Text
+		goesOn := !r.startsOperator(c) && (n.Op == expr.Const || plain && (!isFraction || !c.peek().Spaced)) || n.Op == expr.Const && c.peek().Kind == tex.Word && c.peek().Text != function.Text
 		ways := []string{"applying " + function.Text + " to only the factor after it", "applying " + function.Text + " to the product after it"}
 		if goesOn {
 			slices.Reverse(ways)

@@ -145,7 +145,7 @@ func (l *layout) wideSpace(rest List, column bool) {
 	next := piece(rest)
 	switch {
 	case l.current == nil || len(next) == 0 || l.open() || next[0].Kind == Rel:
-	case isBinary(next[0]) && !(next[0].Is("-") && next.HasRelation()):
+	case isBinary(next[0]) && (!next[0].Is("-") || !next.HasRelation()):
 	case column || isRemark(next) || next.HasRelation():
 		l.current = nil
 	default:
@@ -209,7 +209,7 @@ func layOut(list List) []Statement {
 			l.current = nil
 		case a.Is("∀"):
 			l.words("for all")
-		case a.Kind == Prose && !(starts && isPhrase(a, rest, l.current != nil)):
+		case a.Kind == Prose && (!starts || !isPhrase(a, rest, l.current != nil)):
 			l.words(a.Text)
 		case l.current == nil && len(l.row) > 0 && !l.implied && len(piece(list[i:])) == 1 && isRemark(list[i:i+1]):
 			l.remark(a)
