@@ -111,6 +111,8 @@ func (c *chain) noClaim(t *trial) (why string, supposed bool) {
 		return "it is one of a list", false
 	case !c.first() && !st.supposed:
 		return "", false
+	case t.l.Root() != nil && isNumeral(t.r) && t.l.Features&expr.HasExpectation == 0 && slices.ContainsFunc(t.l.Loose, func(s *expr.Symbol) bool { return s.Law != nil }):
+		return "it is an event", true
 	case t.sign == "=" && len(st.head) == 1 && t.l.Root() != nil && !t.l.Root().Hidden && isNumeral(t.r) && t.r.Has(isArray):
 		return "it sets up an example", true
 	case t.sign == "=" && t.l.Root() != nil && t.r.Op == expr.Add && t.r.Args[0].Root() == t.l.Root() && (t.l.Op == expr.Ref || !expr.Same(t.l, t.r.Args[0]) && free(t.l) != nil):

@@ -131,6 +131,9 @@ func (r *Resolver) call(c *row, functions []*entry, phrase tex.List, rest tex.At
 	if len(best) == 0 || rest.Sup != nil && (isLabel(rest.Sup) || rest.Sup.Key() == "-1") {
 		return nil
 	}
+	if n := len(parts[0]); !hasValue && n > 1 && parts[0][n-1].Key() == first.Stripped().Key() && isSign(parts[0][n-2]) {
+		return nil // σ(1 - σ) is a product
+	}
 	if hasValue && len(parts) == 1 && rest.Primes == 0 {
 		product := parts[0].Index("+", "-") > 0 && first.Font == best[0].entry.font && best[0].entry.font != tex.Roman && !strings.Contains("fgs", first.Text) ||
 			first.Font != best[0].entry.font && (first.Font == tex.Bold || best[0].entry.font == tex.Roman)
