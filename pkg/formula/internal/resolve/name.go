@@ -141,6 +141,12 @@ func (r *Resolver) meaning(c *row, key string, phrase tex.List, d division) *exp
 	if n := r.entryOf(c, values, first, d); n != nil {
 		return n
 	}
+	// Beside a family of kernels q_i, a bare q is the function q(x, y).
+	if !hasValue && d.rest.Sub == nil && slices.ContainsFunc(values, func(e *entry) bool { return e.sym.OnStates() }) {
+		if n := r.bareFunction(functions, d.rest, false); n != nil {
+			return n
+		}
+	}
 	if e := r.pick(values, first, d.rest); e != nil {
 		if d.name.Sub.Has(func(a tex.Atom) bool {
 			return a.Kind == tex.Letter && r.local(a.Text) != nil && r.local(a.Text).Kind == expr.Bound
