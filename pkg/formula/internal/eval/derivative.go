@@ -19,7 +19,11 @@ func (m *Machine) derivative(n *expr.Node, f *frame) Value {
 	k := -1.0
 	picked := point.each(func(num.Num) num.Num { k++; return num.Of(k) })
 	picked = m.entry(picked, m.all(n.Args[1:], f), expr.Of(n.Sym))
-	tied := n.Sym.Kind == expr.Couplings || (n.Sym.Kind == expr.Symmetric || n.Sym.Kind == expr.PositiveDefinite) &&
+	kind := n.Sym.Kind
+	if s := m.meaning(n.Sym); s != n.Sym && s.Body.Op == expr.Ref { // a case makes it a matrix of another kind
+		kind = s.Body.Sym.Kind
+	}
+	tied := kind == expr.Couplings || (kind == expr.Symmetric || kind == expr.PositiveDefinite) &&
 		m.Reading.Choose("tied", 0, "", "taking each pair of equal entries for one parameter") == 1
 
 	var slopes []Value
@@ -28,7 +32,7 @@ func (m *Machine) derivative(n *expr.Node, f *frame) Value {
 		if tied && point.M != nil {
 			mirror = at%point.M.C*point.M.C + at/point.M.C
 		}
-		if n.Sym.Kind == expr.Couplings && (at == mirror || point.M == nil) && picked.isNumber() {
+		if kind == expr.Couplings && (at == mirror || point.M == nil) && picked.isNumber() {
 			stop(Undefined, "the diagonal of $%s$ is no parameter", n.Sym.Name)
 		}
 		m.tag++

@@ -164,7 +164,7 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 		}
 		return d
 	}
-	if !rec.example && (anyListed(exampleWords, st.nearby) || c.amidNumbers(t)) && (len(t.r.Uses) == 0 || len(t.l.Uses) == 0) || t.r.Has(isDecimal) && len(t.r.Uses) == 0 {
+	if !rec.example && (anyListed(exampleWords, st.nearby) || c.amidNumbers(t)) && (isNumeral(t.l) || isNumeral(t.r) || st.givesNumber() || t.l.Root() != nil && t.r.Root() != nil) || t.r.Has(isDecimal) && len(t.r.Uses) == 0 {
 		grave("it may be about one example")
 	}
 	if rec.premise == nil {

@@ -205,7 +205,10 @@ func namedCases(scope *resolve.Scope, nodes ...*expr.Node) (single, pairs []situ
 
 // cued returns the scope without the cases that wait for a word which the paragraph lacks.
 func (c *chain) cued() *resolve.Scope {
-	words, scope := slices.Concat(c.st.nearby, c.st.before, c.st.after), *c.scope
+	words, scope := slices.Concat(c.st.nearby, c.st.before), *c.scope
+	if !c.st.block.Display || anyListed("if when whenever for by since because as", c.st.after[:min(len(c.st.after), 1)]) {
+		words = append(words, c.st.after...)
+	}
 	scope.Cases = slices.DeleteFunc(slices.Clone(scope.Cases), func(s expr.Case) bool {
 		return s.Cues != nil && !anyListed(strings.Join(s.Cues, "* ")+"*", words)
 	})

@@ -165,6 +165,16 @@ func (e *editor) atom(a tex.Atom, hasNeighbours bool, put func(int, string, stri
 	case tex.Frac:
 		if len(a.Body) > 0 && len(a.Second) > 0 {
 			put(ofOrder, `\frac{`+e.source(a.Second...)+"}{"+e.source(a.Body...)+"}", "turn "+name+" upside down", core)
+			// The last factors alone may be the wrong way up, as the proposals are in π(y)q(x,y) / π(x)q(y,x).
+			for k := 1; k <= 3 && k < min(len(a.Body), len(a.Second)) && a.Body.Index("+", "-") < 0 && a.Second.Index("+", "-") < 0; k++ {
+				i, j := len(a.Body)-k, len(a.Second)-k
+				put(ofOrder, `\frac{`+e.source(a.Body[:i]...)+" "+e.source(a.Second[j:]...)+"}{"+e.source(a.Second[:j]...)+" "+e.source(a.Body[i:]...)+"}",
+					"swap "+e.quote(a.Body[i:]...)+" and "+e.quote(a.Second[j:]...), core)
+			}
+		}
+	case tex.Root:
+		if len(a.Body) > 0 {
+			put(ofPower, "("+e.source(a.Body...)+")", "take no root in "+name, core)
 		}
 	case tex.Letter:
 		for _, other := range e.letters {

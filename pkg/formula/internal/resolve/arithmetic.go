@@ -158,7 +158,7 @@ func (r *Resolver) Normaliser(list tex.List) bool {
 			letters++
 			return false
 		}
-		return a.Named() && !a.Is("log") && !a.Is("ln")
+		return a.Is("∑") || a.Is("∏") || a.Is("∫") || a.Named() && !a.Is("log") && !a.Is("ln")
 	})
 	return letters == 1 && !others && !r.strict
 }

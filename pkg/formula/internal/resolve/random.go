@@ -102,6 +102,10 @@ func (r *Resolver) expectation(name string, body tex.List) *expr.Node {
 	}
 	parts, _ := body.Split(",")
 	var targets, conditions []*expr.Node
+	if name == "P" && body.Index("…") >= 0 && !body.HasRelation() { // P(y_1, …, y_N)
+		column := r.tuple(body, "tuple")
+		parts, targets = nil, []*expr.Node{expr.New(expr.Observed, column, column)}
+	}
 	for _, part := range parts {
 		if name != "P" {
 			targets = append(targets, r.expr(part))
