@@ -69,7 +69,29 @@ func settle(scope *resolve.Scope, result resolve.Result) (*goal, error) {
 	return nil, errors.New("it does not hold" + why)
 }
 
-const reachInstances = 6
+// reachInstances is enough that a sign is seldom the same on all of them.
+const reachInstances = 10
+
+// renamed returns the goal for a writer who names the two states of a move otherwise, as
+// x and x′ for x and y: one goal for each way to pair them.
+func (g *goal) renamed(n *expr.Node) (goals []*goal) {
+	states := func(n *expr.Node) []*expr.Symbol {
+		return slices.DeleteFunc(slices.Clone(n.Uses), func(s *expr.Symbol) bool { return s.Kind != expr.State })
+	}
+	ours, theirs := states(g.Right), states(n)
+	if len(ours) != 2 || len(theirs) != 2 || slices.Contains(theirs, ours[0]) && slices.Contains(theirs, ours[1]) {
+		return nil
+	}
+	for first := range 2 {
+		if theirs[first] == ours[1] || theirs[1-first] == ours[0] {
+			continue
+		}
+		other := *g
+		other.Right = expr.On(expr.At, ours[0], expr.On(expr.At, ours[1], g.Right, expr.Of(theirs[1-first])), expr.Of(theirs[first]))
+		goals = append(goals, &other)
+	}
+	return goals
+}
 
 // has reports whether n has the value of the goal. With more set, it may have other entries too.
 func (g *goal) has(n *expr.Node, reading *expr.Reading, more bool) bool {
@@ -174,7 +196,8 @@ func (j *Judgement) Reaches(result resolve.Result) (line int, err error) {
 		subject := g.Left.Root() != nil && slices.ContainsFunc(s.others, func(n *expr.Node) bool { return n.Root() == g.Left.Root() })
 		has := func(n *expr.Node) bool {
 			more := subject && (g.Left.Op == expr.Index || len(g.Conditions) > 0)
-			return g.has(n, s.reading, more) || len(s.convention) > 0 && g.under(s.convention).has(n, s.reading, more)
+			return g.has(n, s.reading, more) || slices.ContainsFunc(g.renamed(n), func(g *goal) bool { return g.has(n, s.reading, more) }) ||
+				len(s.convention) > 0 && g.under(s.convention).has(n, s.reading, more)
 		}
 		switch {
 		case s.misled && shown && line == 0: // what comes after a slip does not show the result
