@@ -46,10 +46,6 @@ const (
 // FailsTag marks a cell whose derivation or check is meant to fail.
 const FailsTag = "fails"
 
-// foldedLabel is all that shows of a folded cell. A derivation's Go repeats what is
-// typeset below it, so a lesson leaves only its first open, and those that fail.
-const foldedLabel = "// The Go that checks this derivation. Click to read it.\n"
-
 // Notebook lays the chapter out as a notebook with no outputs. An answer's cell
 // has its exercise's id, both as the cell's id and as nbgrader's.
 func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
@@ -62,7 +58,7 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 	if kind == Lesson {
 		blocks = c.lesson
 	}
-	derivations, lets := 0, 0
+	lets := 0
 	for i := 0; i < len(blocks); i++ {
 		b := blocks[i]
 		plainID := fmt.Sprintf("%s-%d", b.kind, len(nb.Cells)+1)
@@ -92,11 +88,6 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 			code := newCell(notebook.Code, plainID, b.text)
 			if b.id == FailsTag {
 				code.Metadata.Tags = []string{FailsTag}
-			}
-			if kind == Lesson && strings.Contains(b.text, "show.Derivation(") {
-				if derivations++; derivations > 1 && b.id != FailsTag {
-					code.Source, code.Metadata.Jupyter.Folded = foldedLabel+code.Source, true
-				}
 			}
 			nb.Cells = append(nb.Cells, code)
 		case given:

@@ -109,7 +109,7 @@ func (s step) html() string {
 		`<span style="display:inline-block;width:20px;%s">%s</span>`+
 		`<span style="display:inline-block;width:%dpx;font-weight:bold;color:%s">%s</span>%s</span> `+
 		`<span style="display:inline-block;margin-left:46px;%s">%s</span></div>`,
-		quiet, number, 24+indent, verdictColours[s.verdict], sign, displayStyle(s.tex), quiet, html.EscapeString(s.why))
+		quiet, number, 24+indent, verdictColours[s.verdict], sign, displayStyle(closeUp(s.tex)), quiet, html.EscapeString(s.why))
 }
 
 func (s step) text() string {
@@ -132,4 +132,6 @@ func remark(rel formula.Relation) string {
 	return fmt.Sprintf(`<div style="margin:0 0 6px 62px;overflow-wrap:anywhere;%s">%s</div>`, style, html.EscapeString(ticks.Sentence(rel)))
 }
 
-func footnote(text string) string { return `<div style="padding-top:6px;` + quiet + `">` + text + `</div>` }
+func footnote(text string) string {
+	return `<div style="padding-top:6px;` + quiet + `">` + text + `</div>`
+}

@@ -1,6 +1,8 @@
 package show
 
 import (
+	"regexp"
+
 	"github.com/cribbook/crib/pkg/formula"
 	"github.com/cribbook/crib/pkg/formula/ticks"
 )
@@ -13,6 +15,11 @@ func Notation(lets string) {
 	}
 	require(len(report.Lets) > 0, "Notation: the text has no let block")
 	if table := ticks.Table(report.Lets[len(report.Lets)-1]); table != "" {
-		displayMarkdown(table, table)
+		displayMarkdown(closeUp(table), table)
 	}
 }
+
+var qualifiedName = regexp.MustCompile(`(\\mathtt\{[\w.]+)\.(\w+\})`)
+
+// closeUp removes the space that TeX puts after the dot in a name from Go.
+func closeUp(tex string) string { return qualifiedName.ReplaceAllString(tex, "$1{.}$2") }
