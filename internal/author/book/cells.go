@@ -42,7 +42,7 @@ func cellHTML(c notebook.Cell, preamble bool) (string, error) {
 			label = "Imports and helpers"
 		}
 	case c.Metadata.Jupyter.Folded: // its first line is the label that Jupyter shows
-		label, open = "How this is tied to the code", ""
+		label, open = "The Go behind this derivation", ""
 		_, source, _ = strings.Cut(source, "\n")
 	case role != nil && role.Solution:
 		label = "To complete"
