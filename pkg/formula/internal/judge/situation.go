@@ -298,6 +298,9 @@ func (c *chain) sourceOf(st *statement) string { return c.source(st.atoms()) }
 
 // condition reads a supposition. It is not ok if it cannot be read, or has no bearing on the trial.
 func (c *chain) condition(st *statement, t *trial, doubt *expr.Doubt) (s situation, ok bool) {
+	if root := t.l.Root(); st.Signs[0].Text == "←" && root != nil && root.Hidden {
+		return s, false // an update rule does not change what the question asks for
+	}
 	r := c.resolver(nil)
 	s.name = "where $" + c.sourceOf(st) + "$"
 	conditions, err := r.Condition(st.atoms())
