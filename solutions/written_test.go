@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/testkit/need"
 	"github.com/cribbook/crib/pkg/formula"
 )
 
@@ -146,6 +147,7 @@ func (s *score) String() string {
 }
 
 func TestWrittenAnswers(t *testing.T) {
+	need.Time(t)
 	c, _ := load(t)
 	var total score
 	for _, chapter := range c.Chapters {
@@ -198,6 +200,7 @@ func TestWrittenQuestionsRestatedEarnNothing(t *testing.T) {
 }
 
 func TestWrittenCasesMeetTheAims(t *testing.T) {
+	need.Time(t)
 	c, root := load(t)
 	data, err := os.ReadFile(filepath.Join(root, "..", "shared", "cases", "written-answers.json"))
 	if errors.Is(err, fs.ErrNotExist) {

@@ -30,7 +30,7 @@ const (
 	fillerWords   = `that now also further first then we us the a again simply just have has is it to both`
 	// A sentence with one of these may hold a condition that is only in words.
 	conditionalWords = `if iff suppos* assum* when whenever unless provided set setting solv* condition* case* optim* minimum
-		maximum stationary equilibrium symmetric independent iid uncorrelated zero orthogonal uniform constraint* special otherwise substitut* equat* under`
+		maximum stationary equilibrium symmetric independent iid uncorrelated zero orthogonal uniform constraint* special otherwise equat* under`
 	// One with one of these may be showing what is false.
 	disowningWords = `wrong* false* incorrect* mistake* erroneous* claim* would instead tempting contradict* naive* pretend* faulty bug* fail* cannot untrue never`
 	exampleWords   = `example* e.g counterexample instance numerical*`
