@@ -51,6 +51,25 @@ func (l lab) picture(name string) {
 	}
 }
 
+// saveDuringASave starts a second save when the first has written the file, but has not yet heard so.
+func (l lab) saveDuringASave(id string) {
+	l.t.Helper()
+	l.write(id, "// changed")
+	l.do(`const contents = jupyterapp.serviceManager.contents, save = contents.save;
+		contents.save = async (...args) => {
+			contents.save = save;
+			const written = await save.apply(contents, args);
+			nb.context.save().then(() => window.bothSaved = true);
+			await new Promise(later => setTimeout(later, 1500));
+			return written;
+		};
+		void nb.context.save()`)
+	l.Wait(`window.bothSaved || document.querySelector('.jp-Dialog')`)
+	if !browser.Eval[bool](l.Page, `!!window.bothSaved`) {
+		l.t.Fatal("JupyterLab took its own save for another program's")
+	}
+}
+
 // The steps share one server and one kernel, since each takes seconds to start.
 func TestFaultsOfANewStudent(t *testing.T) {
 	l, s := lab{browser.New(t), t}, newStudent(t)
@@ -146,8 +165,12 @@ func TestFaultsOfANewStudent(t *testing.T) {
 	out, _ = s.try("check", "1")
 	contains(t, out, filepath.Join(work, sheet), exercise.Func+": 10/10")
 
+	t.Log("A save by hand waits for one that is under way.")
+	l.saveDuringASave(exercise.ID)
+
 	t.Log("What is typed during a save is saved too.")
-	l.do(`const saved = nb.context.save(); cell(%s).model.sharedModel.setSource(%s); await saved`,
+	l.do(`const type = (_, state) => state == 'started' && queueMicrotask(() => cell(%s).model.sharedModel.setSource(%s));
+		nb.context.saveState.connect(type); await nb.context.save(); nb.context.saveState.disconnect(type)`,
 		exercise.ID, strings.Replace(exercise.Solution, "return ", "// meanwhile\nreturn probs[0]**2 + ", 1))
 	eventually(t, "the next save", func() bool { return strings.Contains(read(work, sheet), "// meanwhile") })
 	out, _ = s.try("check", "1")

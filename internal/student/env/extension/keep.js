@@ -118,6 +118,15 @@ export function keepSafe(app, context, panels) {
     if (target === window || inside(target) !== inside(relatedTarget)) now();
   }
 
+  // A save that overlaps another takes its write for a stranger's, and asks whether to overwrite it.
+  const write = context.save.bind(context);
+  let lastSave = Promise.resolve();
+  context.save = () => {
+    const mine = lastSave.then(write);
+    lastSave = mine.catch(() => {});
+    return mine;
+  };
+
   context.saveState.connect((_, state) => {
     if (state === "completed" && save) {
       onDisk = save.text;
