@@ -66,7 +66,9 @@ func (r request) answerPage(question string) (p *page, doubt string) {
 	holds := func(p *page) bool {
 		return p != nil && slices.ContainsFunc(p.Cells, func(c pageCell) bool { return c.role() == question })
 	}
-	fresh := func(p *page) bool { return p.saved.After(r.Received.Add(-justSaved)) && time.Until(p.saved) < justSaved }
+	fresh := func(p *page) bool {
+		return p.saved.After(r.Received.Add(-justSaved)) && time.Until(p.saved) < justSaved
+	}
 	if r.Received.IsZero() {
 		return nil, unseen + `Save it, and run "crib check" on it.`
 	}
