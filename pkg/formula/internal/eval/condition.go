@@ -103,7 +103,7 @@ func (m *Machine) force(s *expr.Symbol, v Value) {
 func (m *Machine) Meet(conditions []*expr.Node, variables []*expr.Symbol) *Error {
 	const tries = 80
 	failed := 0
-	for range tries {
+	for round := range tries {
 		unmet, err := m.unmet(conditions)
 		if err != nil || unmet == nil {
 			return err
@@ -116,6 +116,9 @@ func (m *Machine) Meet(conditions []*expr.Node, variables []*expr.Symbol) *Error
 				failed++
 			}
 		}
+		if round < tries/2 && m.stepSizes(unmet, round < 4) {
+			continue
+		}
 		drawn := slices.DeleteFunc(slices.Clone(unmet.Uses), func(s *expr.Symbol) bool {
 			return !s.Drawn() || s.Kind == expr.Size && !sizesMatter(unmet)
 		})
@@ -125,6 +128,66 @@ func (m *Machine) Meet(conditions []*expr.Node, variables []*expr.Symbol) *Error
 		m.Redraw(drawn...)
 	}
 	return &Error{Undefined, "no instance was found that meets the conditions"}
+}
+
+// stepSizes meets an inequality between sizes and counts by small steps, which
+// keeps them small, as drawing again would not. It steps down first if shrink is set.
+func (m *Machine) stepSizes(c *expr.Node, shrink bool) bool {
+	const maxSteps = 300
+	syms := slices.DeleteFunc(slices.Clone(c.Uses), func(s *expr.Symbol) bool { return s.Kind == expr.Defined })
+	if c.Op != expr.Compare || c.Name == "=" || c.Name == "≠" || c.Name == "∈" || len(syms) == 0 ||
+		slices.ContainsFunc(syms, func(s *expr.Symbol) bool { return s.Kind > expr.Count || !s.Scalar() || m.replaced[s] != nil }) {
+		return false
+	}
+	lack := func() float64 {
+		gap, ok := m.residual(c)
+		switch {
+		case !ok:
+			return math.Inf(1)
+		case c.Name == ">" || c.Name == "≥":
+			return -gap.At(0, 0)
+		}
+		return gap.At(0, 0)
+	}
+	step := func(turn int, by float64) bool {
+		before := lack()
+		for i := range syms {
+			s := syms[(i+turn)%len(syms)]
+			v, err := m.Eval(expr.Of(s))
+			least := 2.0
+			if s.Kind == expr.Count {
+				least = 0
+			} else if !shrink && by < 0 || m.Instance.Style != Moderate {
+				least = 1
+			}
+			if err != nil || v.X.V+by < least {
+				continue
+			}
+			m.force(s, number(v.X.V+by))
+			if m.forget(); lack() < before {
+				return true
+			}
+			m.force(s, v)
+			m.forget()
+		}
+		return false
+	}
+	// Some instances go a step or two further, so that not all of them lie on the edge.
+	for turn := m.Instance.Number; turn < m.Instance.Number+maxSteps; turn++ {
+		switch {
+		case shrink && step(turn, -1):
+		case step(turn, 1):
+			for extra := m.Instance.Number % 3; extra > 0 && m.Meets([]*expr.Node{c}); extra-- {
+				step(turn, 1)
+			}
+		case !step(turn, -1):
+			return false
+		}
+		if m.Meets([]*expr.Node{c}) {
+			return true
+		}
+	}
+	return false
 }
 
 // sizesMatter reports whether a size is written in a condition, or all that it depends on.
