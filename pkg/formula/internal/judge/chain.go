@@ -168,7 +168,7 @@ func (c *chain) link(o *Outcome) {
 		}
 		return
 	case !isEquals(sign.Text) && !isOrder(sign.Text) && !strings.Contains("≠≈∝≪≫", sign.Text):
-		st.supposed, c.last, c.good = st.supposed || c.k == 0, nil, nil
+		st.supposed, c.last, c.good = st.supposed || c.k == 0 && sign.Text != "←", nil, nil
 		return
 	case len(left) == 0 || len(right) == 0:
 		unchecked("a side is missing")
