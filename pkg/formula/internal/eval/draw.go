@@ -43,10 +43,21 @@ func (m *Machine) source(s *expr.Symbol) source {
 	if salt > 5 && s.Scalar() {
 		r.spread = math.Pow(1.12, float64(salt-5)*r.Float64())
 	}
-	if r.style == Wide && r.IntN(3) > 0 {
+	if common := m.commonScale(); common != 1 && (r.IntN(4) > 0 || s.Callable()) {
+		r.spread *= common
+	} else if r.style == Wide && r.IntN(3) > 0 {
 		r.spread *= math.Exp((r.Float64()*2 - 1) * float64(1+m.Instance.Number%7))
 	}
 	return r
+}
+
+// commonScale is what most symbols of a wide instance are scaled by together,
+// since all being small, or all large, would seldom happen by chance.
+func (m *Machine) commonScale() float64 {
+	if k := m.Instance.Number; m.Instance.Style == Wide && k%3 == 1 {
+		return [...]float64{0.03, 0.2, 30, 0.003, 0.08, 5}[k/3%6]
+	}
+	return 1
 }
 
 func (r source) pick(values ...float64) float64 { return values[r.IntN(len(values))] }

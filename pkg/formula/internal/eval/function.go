@@ -40,6 +40,10 @@ func (m *Machine) constants(s *expr.Symbol) []num.Num {
 func (m *Machine) arbitrary(s *expr.Symbol, args []Value) Value {
 	m.spend(8)
 	u := m.constants(s)
+	scale := m.commonScale()
+	if m.Instance.Style == Wide && scale == 1 {
+		scale = math.Exp(6*u[31].V - 3)
+	}
 	var x []num.Num
 	for _, arg := range args {
 		x = append(x, m.firm(arg).Entries()...)
@@ -48,7 +52,7 @@ func (m *Machine) arbitrary(s *expr.Symbol, args []Value) Value {
 	case s.Kind == expr.Kernel && len(x) == 2:
 		return Value{X: wave(num.Sub(x[0], x[1]), func(j int) (float64, float64) { return 0.1 + 0.3*u[j].V, 0 })}
 	case s.Kind == expr.Member && len(x) == 1:
-		return Value{X: wave(x[0], func(j int) (float64, float64) { return 0.1 + 0.5*u[j].V, 2 * math.Pi * u[j+8].V })}
+		return Value{X: wave(x[0], func(j int) (float64, float64) { return scale * (0.1 + 0.5*u[j].V), 2 * math.Pi * u[j+8].V })}
 	case s.Kind == expr.Kernel || s.Kind == expr.Member:
 		stop(Unsupported, "$%s$ is applied to other than single numbers", s.Name)
 	case len(args) == 1 && args[0].M != nil:
@@ -65,10 +69,7 @@ func (m *Machine) arbitrary(s *expr.Symbol, args []Value) Value {
 	if s.Kind == expr.PositiveFunction {
 		sum = num.Exp(num.Scale(0.6, sum))
 	}
-	if m.Instance.Style == Wide {
-		sum = num.Scale(math.Exp(6*u[31].V-3), sum)
-	}
-	return Value{X: sum}
+	return Value{X: num.Scale(scale, sum)}
 }
 
 // inner returns ⟨f, g⟩ = f(Z)ᵀ k(Z, Z)⁻¹ g(Z), for points Z that settle every member of the space.

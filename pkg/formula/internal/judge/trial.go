@@ -210,10 +210,11 @@ func (t *trial) run() {
 	numerical := features&expr.HasIntegral != 0 && t.scope.States() == nil ||
 		slices.ContainsFunc(slices.Concat(t.l.Uses, t.r.Uses), func(s *expr.Symbol) bool { return s.Law != nil && s.Law.Kind == expr.Gaussian })
 	if wide := 24; (isOrder(t.sign) || features&expr.HasBranch != 0) && !numerical && count[agrees] > 0 {
+		least := 8
 		if isOrder(t.sign) {
-			wide = 80
+			wide, least = 120, 40
 		}
-		for k := 0; goOn && k < wide && (start-*t.work < 20*ampleWork || k < 8); k++ {
+		for k := 0; goOn && k < wide && (start-*t.work < 20*ampleWork || k < least); k++ {
 			goOn = test(eval.Instance{Number: k, Style: eval.Wide})
 		}
 	} else if isOrder(t.sign) {
