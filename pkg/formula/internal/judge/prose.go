@@ -76,6 +76,7 @@ type wording struct {
 	inWords             bool     // its sentence has a condition that is not a formula
 	before, after       []string // the words of its sentence
 	nearby              []string // those of its paragraph so far
+	previous            []string // those of the paragraph before, and of any between it and the last formula
 	next                string   // the prose that follows, as it was written
 }
 
@@ -83,6 +84,7 @@ type wording struct {
 type prose struct {
 	wording
 	ended bool // the last formula ended its sentence
+	end   int  // of the last formula
 }
 
 const maxWords = 60
@@ -99,11 +101,12 @@ func (p *prose) next(pg *page.Page, b *page.Block, s tex.Statement, first, last 
 			text = text[ends[len(ends)-1]:]
 		}
 		if b.Paragraph != p.paragraph {
-			p.nearby = wordsOf(b.Before)
+			p.previous, p.nearby = lastOf(slices.Concat(p.nearby, wordsOf(pg.Text[min(p.end, b.Start):b.Start])), 2*maxWords), wordsOf(b.Before)
 		}
 		if len(ends) > 0 || b.Paragraph != p.paragraph || p.ended {
 			p.sentence, p.before, p.cue, p.explaining, p.inWords = p.sentence+1, nil, claiming, false, false
 		}
+		p.end = b.End
 		p.paragraph, p.ended = b.Paragraph, strings.HasSuffix(strings.TrimSpace(pg.Text[b.Body.Start:b.Body.End]), ".")
 	}
 	words := wordsOf(text)
@@ -179,7 +182,7 @@ func (w wording) doubt() (d expr.Doubt) {
 		}
 	}
 	switch {
-	case anyListed(disowningWords, lastOf(clause, 12)) || anyListed(disowningWords, soon) || negated(lastOf(clause, 4)) || negated(soon[:min(len(soon), 3)]):
+	case anyListed(disowningWords, lastOf(clause, 12)) || anyListed(disowningWords, soon) || negated(lastOf(clause, 4)) || negated(soon[:min(len(soon), 3)]) && !anyListed("symmetric reversible uniform", soon):
 		return expr.Doubt{Why: "the words round it may say so", Grave: true}
 	case strings.HasSuffix(w.next, "?"):
 		return expr.Doubt{Why: "it is a question", Grave: true}

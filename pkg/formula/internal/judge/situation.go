@@ -203,9 +203,19 @@ func namedCases(scope *resolve.Scope, nodes ...*expr.Node) (single, pairs []situ
 	return single, pairs[:min(len(pairs), 10)]
 }
 
+// A paragraph that has had fewer words than this, such as "Hence", carries on the one before.
+const fewWords = 6
+
 // cued returns the scope without the cases that wait for a word which the paragraph lacks.
-func (c *chain) cued() *resolve.Scope {
+// To say that something is a number is to speak of a special case, and needs no cue.
+func (c *chain) cued(t *trial) *resolve.Scope {
+	if isNumeral(t.r) && c.st.givesNumber() {
+		return c.scope
+	}
 	words, scope := slices.Concat(c.st.nearby, c.st.before), *c.scope
+	if len(c.st.nearby) < fewWords {
+		words = append(words, c.st.previous...)
+	}
 	if !c.st.block.Display || anyListed("if when whenever for by since because as", c.st.after[:min(len(c.st.after), 1)]) {
 		words = append(words, c.st.after...)
 	}
@@ -218,7 +228,7 @@ func (c *chain) cued() *resolve.Scope {
 // situations returns those in which a claim that is false in general may be
 // meant, and which of them is the premise of an implication, or -1.
 func (c *chain) situations(t *trial, doubt *expr.Doubt) (premise int, all []situation) {
-	named, pairs := namedCases(c.cued(), t.l, t.r)
+	named, pairs := namedCases(c.cued(t), t.l, t.r)
 	all, premise = slices.Clone(named), -1
 	var near []situation
 	for _, other := range c.conditions() {
