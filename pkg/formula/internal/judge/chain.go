@@ -85,13 +85,17 @@ func (c *chain) defineNames() int {
 
 // isNew reports whether a list is a name that has no meaning yet.
 func (c *chain) isNew(list tex.List) bool {
-	r := c.resolver(nil)
+	r := c.resolver(&expr.Reading{})
 	if !r.Nameable(list) {
 		return false
 	}
 	nodes, err := r.Sides(list)
 	if err != nil {
-		return err.Unknown != nil && r.IsHead(list, *err.Unknown)
+		readable := func(other *expr.Reading) bool {
+			_, err := c.resolver(other).Sides(list)
+			return err == nil
+		}
+		return err.Unknown != nil && r.IsHead(list, *err.Unknown) && (list[0].Text != "P" || !slices.ContainsFunc(r.Reading.Next(), readable))
 	}
 	// An index, such as the m of "for m = n", is being given a condition.
 	n := nodes[0]

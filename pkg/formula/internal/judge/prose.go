@@ -101,7 +101,10 @@ func (p *prose) next(pg *page.Page, b *page.Block, s tex.Statement, first, last 
 			text = text[ends[len(ends)-1]:]
 		}
 		if b.Paragraph != p.paragraph {
-			p.previous, p.nearby = lastOf(slices.Concat(p.nearby, wordsOf(pg.Text[min(p.end, b.Start):b.Start])), 2*maxWords), wordsOf(b.Before)
+			p.previous, p.nearby = p.nearby, wordsOf(b.Before)
+			if between := pg.Text[min(p.end, b.Start):b.Start]; !strings.Contains(between, ":::") {
+				p.previous = lastOf(slices.Concat(p.previous, wordsOf(between)), 2*maxWords)
+			}
 		}
 		if len(ends) > 0 || b.Paragraph != p.paragraph || p.ended {
 			p.sentence, p.before, p.cue, p.explaining, p.inWords = p.sentence+1, nil, claiming, false, false

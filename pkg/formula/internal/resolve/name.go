@@ -160,7 +160,7 @@ func (r *Resolver) meaning(c *row, key string, phrase tex.List, d division) *exp
 		}
 		return r.valueOf(c, e.sym, phrase, d)
 	}
-	if len(functions) > 0 && (!c.peek().Bracketed() || c.peek().Body.Index("+", "-") >= 0) && (key != "π" || c.at <= 1 || c.atoms[c.at-2].Kind != tex.Number) {
+	if len(functions) > 0 && (!c.peek().Bracketed() || c.peek().Body.Index("+", "-") >= 0 && !c.peek().Body.HasRelation()) && (key != "π" || c.at <= 1 || c.atoms[c.at-2].Kind != tex.Number) {
 		return r.bareFunction(functions, d.rest, false)
 	}
 	return nil
