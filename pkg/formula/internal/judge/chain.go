@@ -64,7 +64,7 @@ func (c *chain) run() {
 // defineNames deals with the new names that start a chain, as in u = v = 1. It returns how many there are.
 func (c *chain) defineNames() int {
 	st := c.st
-	n := 0
+	n := c.redefinedTogether()
 	for n < len(st.Signs) && st.earlier == nil && !st.Listed && isEquals(st.Signs[n].Text) && st.Signs[n].Body == nil && c.isNew(c.member(n)) {
 		n++
 	}
@@ -97,6 +97,11 @@ func (c *chain) isNew(list tex.List) bool {
 		}
 		return err.Unknown != nil && r.IsHead(list, *err.Unknown) && (list[0].Text != "P" || !slices.ContainsFunc(r.Reading.Next(), readable))
 	}
+	if n := nodes[0]; n.Op == expr.Apply && n.Args[0].Op == expr.Index {
+		if root := n.Args[0].Root(); root != nil && root.Kind == expr.StateLaw && root.Each == nil {
+			return true // π₁(y) is no entry of π, since an entry takes no argument
+		}
+	}
 	// An index, such as the m of "for m = n", is being given a condition.
 	n := nodes[0]
 	standard := len(list) == 1 && len(n.Uses) == 0 && (c.st.cue == defining || c.st.cue == adding || list[0].Sub != nil && list[0].Text != "δ" && list[0].Text != "I")
@@ -113,11 +118,12 @@ func isIndex(list tex.List) bool {
 	return len(list) == 1 && list[0].Bare() && list[0].Font == tex.Italic && len(list[0].Text) == 1 && strings.Contains("ijklmn", list[0].Text)
 }
 
-func (c *chain) define(o *Outcome, name, body tex.List) {
+// define returns the symbol that it defines, or nil.
+func (c *chain) define(o *Outcome, name, body tex.List) *expr.Symbol {
 	r := c.resolver(nil)
 	if isIndex(name) && c.st.cue != defining && (c.st.cue == supposing || c.st.Aside || isIndex(body)) {
 		o.Verdict, o.Why, c.st.supposed = Unchecked, "it is a supposition", true
-		return
+		return nil
 	}
 	d, err := r.Define(name, body)
 	switch {
@@ -126,10 +132,10 @@ func (c *chain) define(o *Outcome, name, body tex.List) {
 		if c.st.cue == defining && !c.isNew(name) {
 			r.Shadow(name, "the definition of $"+c.source(name)+"$ could not be read")
 		}
-		return
+		return nil
 	case r.Constant:
 		o.Verdict, o.Why = Unchecked, "declare $"+c.source(name)+"$, which this gives only up to a constant"
-		return
+		return nil
 	}
 	d.Symbol.Doubt = r.Doubt
 	if c.st.cue == supposing && len(d.Symbol.Uses) == 0 {
@@ -138,6 +144,7 @@ func (c *chain) define(o *Outcome, name, body tex.List) {
 	c.scope.Add(d)
 	c.variable = r.Variable
 	o.Verdict, o.Why = Defines, "it defines $"+c.source(name)+"$"
+	return d.Symbol
 }
 
 func (c *chain) claim(left tex.List, sign string, right tex.List) claim {
@@ -212,7 +219,7 @@ func (c *chain) link(o *Outcome) {
 		}
 		return
 	case c.redefines(t):
-		c.define(o, left, right)
+		c.redefine(o, t)
 		return
 	case t.status == unreadable || t.status == undecided:
 		if o.Verdict, o.Why = Unchecked, t.why; st.cue == supposing && isIndex(left) {
@@ -275,7 +282,7 @@ func (c *chain) redefines(t *trial) bool {
 	switch {
 	case root == nil || root.Hidden || root.Kind == expr.Bound || t.r != nil && t.r.Mentions(root):
 		return false
-	case t.r != nil && len(t.r.Uses) == 0 && !root.Own && t.r.Op != expr.Ones && t.r.Op != expr.Identity: // a numerical example
+	case t.r != nil && len(t.r.Uses) == 0 && !root.Own && !isStandardArray(t.r) && (!root.Usually || !t.r.Has(isStandardArray)): // a numerical example
 		return false
 	case slices.ContainsFunc(n.Args, func(a *expr.Node) bool { return a != nil && a.Op != expr.Ref && a.Op != expr.Index }) && n.Op != expr.Either:
 		return false

@@ -85,11 +85,12 @@ type judge struct {
 	page  *page.Page
 	scope *resolve.Scope
 
-	statements []*statement // since the last let block
-	supposed   []*statement // the latest first
-	slips      []slip       // the latest first
-	spent      int          // steps of evaluation
-	variable   string       // of the last integral
+	statements []*statement   // since the last let block
+	supposed   []*statement   // the latest first
+	slips      []slip         // the latest first
+	redefined  []redefinition // the last few
+	spent      int            // steps of evaluation
+	variable   string         // of the last integral
 	prose      prose
 }
 
@@ -195,24 +196,6 @@ func (j *judge) read(b *page.Block) {
 	}
 }
 
-// carryOn gives a statement that starts with a sign the end of the chain before it.
-func (j *judge) carryOn(st *statement) {
-	for _, earlier := range slices.Backward(j.statements[max(0, len(j.statements)-4):]) {
-		if len(earlier.Members) == 0 {
-			return
-		}
-		between := j.page.Text[min(earlier.block.End, st.block.Start):st.block.Start]
-		adjacent := len(between) < 80 && strings.Trim(between, " \t\r\n\\") == ""
-		if !adjacent && (!st.block.Display || !earlier.block.Display) || earlier.Aside && st.block.Display {
-			continue
-		}
-		st.Members = slices.Clone(st.Members)
-		st.Members[0], st.head, st.earlier = earlier.Members[len(earlier.Members)-1], earlier.head, earlier
-		st.Unsure = st.Unsure || len(between) > 200
-		return
-	}
-}
-
 func (j *judge) judgeAll() {
 	for i := range j.statements {
 		j.statement(i, 0)
@@ -224,7 +207,7 @@ func (j *judge) judgeAll() {
 			}
 		}
 	}
-	j.statements = nil
+	j.statements, j.redefined = nil, nil
 }
 
 // lookAhead is how many statements further on a definition or a condition may stand.

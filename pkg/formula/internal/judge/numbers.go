@@ -13,6 +13,8 @@ func isNumeral(n *expr.Node) bool { return len(n.Uses) == 0 }
 
 func isArray(n *expr.Node) bool { return n.Op == expr.Block }
 
+func isStandardArray(n *expr.Node) bool { return n.Op == expr.Ones || n.Op == expr.Identity }
+
 // givesNumber reports whether a statement ends by saying that something equals a number, or an array of them.
 func (st *statement) givesNumber() bool {
 	return len(st.Signs) > 0 && isEquals(st.Signs[len(st.Signs)-1].Text) && !st.Members[len(st.Members)-1].List.Has(tex.Atom.Named)

@@ -25,9 +25,10 @@ const (
 const (
 	supposingWords = `if iff suppos* assum* when whenever for unless until while provided given set setting take taking put putting
 		substitut* plug* insert* at choos* pick* fix* solv* requir* need* want* case initiali* start* try otherwise else whether either under all every each any`
-	definingWords = `let define* defining write writing denote* call say introduc*`
-	addingWords   = `with where here using wherein`
-	fillerWords   = `that now also further first then we us the a again simply just have has is it to both`
+	definingWords   = `let define* defining write writing denote* call say introduc*`
+	addingWords     = `with where here using wherein`
+	concludingWords = `so hence thus therefore`
+	fillerWords     = `that now also further first then we us the a again simply just have has is it to both`
 	// A sentence with one of these may hold a condition that is only in words.
 	conditionalWords = `if iff suppos* assum* when whenever unless provided set setting solv* condition* case* optim* minimum
 		maximum stationary equilibrium symmetric independent iid uncorrelated zero orthogonal uniform constraint* special otherwise equat* under`
@@ -68,9 +69,16 @@ func sentenceEnds(text string) (ends []int) {
 	return ends
 }
 
+// opensSentence reports whether text starts with a capital, and not with a word that looks back, as "Where" does.
+func opensSentence(text string) bool {
+	opening, _ := utf8.DecodeRuneInString(strings.TrimSpace(text))
+	return unicode.IsUpper(opening) && !anyListed("where here with for if when provided assuming", wordsOf(text)[:1])
+}
+
 // A wording is what the prose says of one statement.
 type wording struct {
 	paragraph, sentence int
+	clause              int // a new one starts with "so"
 	cue                 cue
 	explaining          bool     // it is in a clause that starts with "where"
 	inWords             bool     // its sentence has a condition that is not a formula
@@ -83,13 +91,14 @@ type wording struct {
 // A prose follows the sentences of a page.
 type prose struct {
 	wording
-	ended bool // the last formula ended its sentence
-	end   int  // of the last formula
+	ended     bool // the last formula ended its sentence
+	end       int  // of the last formula
+	displayed bool // the last formula was
 }
 
 const maxWords = 60
 
-func lastOf(words []string, n int) []string { return words[max(0, len(words)-n):] }
+func lastOf[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }
 
 func (p *prose) next(pg *page.Page, b *page.Block, s tex.Statement, first, last bool) wording {
 	text := s.Lead
@@ -106,14 +115,18 @@ func (p *prose) next(pg *page.Page, b *page.Block, s tex.Statement, first, last 
 				p.previous = lastOf(slices.Concat(p.previous, wordsOf(between)), 2*maxWords)
 			}
 		}
-		if len(ends) > 0 || b.Paragraph != p.paragraph || p.ended {
+		if len(ends) > 0 || b.Paragraph != p.paragraph || p.ended || p.displayed && opensSentence(b.Before) {
 			p.sentence, p.before, p.cue, p.explaining, p.inWords = p.sentence+1, nil, claiming, false, false
 		}
 		p.end = b.End
+		p.displayed = b.Display
 		p.paragraph, p.ended = b.Paragraph, strings.HasSuffix(strings.TrimSpace(pg.Text[b.Body.Start:b.Body.End]), ".")
 	}
 	words := wordsOf(text)
 	p.before = lastOf(slices.Concat(p.before, words), maxWords)
+	if anyListed(concludingWords, words) {
+		p.clause++
+	}
 	p.explaining = p.explaining || anyListed(addingWords, words)
 	p.cue = cueOf(words, text, p.cue, s, b.Display && first)
 	if i := slices.IndexFunc(words, func(w string) bool { return listed("if when whenever suppos* assum* provided unless", w) }); i >= 0 {
@@ -159,6 +172,8 @@ func cueOf(words []string, text string, last cue, s tex.Statement, startsDisplay
 			return defining
 		case listed(addingWords, word):
 			return adding
+		case word == "at" && anyListed("vanish* minimi* maximi* minimum maximum optimum zero attained achieved", lastOf(words[:k], 2)):
+			return claiming
 		case listed(supposingWords, word), word == "that" && k > 0 && words[k-1] == "such":
 			return supposing
 		case !listed(fillerWords, word) || word == "then" || word == "have" && !slices.Contains(words, "suppose"):
@@ -180,7 +195,7 @@ func (w wording) doubt() (d expr.Doubt) {
 	// What comes before "so" is a reason: it may be a condition, but does not disown what follows.
 	clause := w.before
 	for i, word := range w.before {
-		if listed("so hence thus therefore", word) {
+		if listed(concludingWords, word) {
 			clause = w.before[i+1:]
 		}
 	}

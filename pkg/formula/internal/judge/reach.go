@@ -169,7 +169,8 @@ func (g *goal) workedOut(n *expr.Node) bool {
 		if s == nil || m.Op != expr.Ref && m.Op != expr.Call && m.Op != expr.Either || g.Right.Mentions(s) {
 			return false
 		}
-		return s.Hidden && !g.Right.DependsOn(s) || g.Left.Mentions(s) && !isPlace(s)
+		alias := s.Usually && g.Left.Root() != nil && g.Left.Root().Hidden && s.Body.Mentions(g.Left.Root())
+		return alias || s.Hidden && !g.Right.DependsOn(s) || g.Left.Mentions(s) && !isPlace(s)
 	})
 }
 
@@ -202,7 +203,7 @@ func (j *Judgement) Reaches(result resolve.Result) (line int, err error) {
 		switch {
 		case s.misled && shown && line == 0: // what comes after a slip does not show the result
 			return 0, nil
-		case s.misled && line > 0 && has(s.node): // the writer went on to get it wrong
+		case s.misled && line > 0 && (has(s.node) || g.Left == nil && s.node.Op == expr.Add && slices.ContainsFunc(s.node.Args, has) && s.spoils(has)): // the writer went on to get it wrong
 			line = 0
 		case s.misled || s.barred || line > 0 && (stepped || !shown):
 		case shown:
@@ -222,6 +223,12 @@ func (j *Judgement) Reaches(result resolve.Result) (line int, err error) {
 		return 0, nil
 	}
 	return line, nil
+}
+
+// spoils reports whether the end of a chain has lost a term that passes the test.
+func (s saying) spoils(test func(*expr.Node) bool) bool {
+	last := s.others[len(s.others)-1]
+	return last != s.node && last.Op == expr.Add && !slices.ContainsFunc(last.Args, test)
 }
 
 // under returns the goal as it is in the writer's convention, such as a diffusion at half speed.

@@ -17,6 +17,10 @@ func (c *chain) refute(o *Outcome, t *trial, rec record) {
 		o.Why, st.supposed = why, st.supposed || supposed
 		return
 	}
+	if line := c.misdefined(o, t); line > 0 {
+		o.Follows, o.Why = line, fmt.Sprintf("it is not true with the definition on line %d", line)
+		return
+	}
 	if line := c.follows(t); line > 0 {
 		o.Follows, o.Why = line, fmt.Sprintf("it follows from the slip on line %d", line)
 		c.slip(t, line)
@@ -42,6 +46,12 @@ func (c *chain) refute(o *Outcome, t *trial, rec record) {
 	case o.Edit == nil:
 		t = c.likeliest(rec)
 	}
+	t.cross(o)
+	c.slip(t, c.page.Line(o.Sign.Start))
+}
+
+// cross makes an outcome a failure, shown by the trial.
+func (t *trial) cross(o *Outcome) {
 	o.Verdict, o.Case, o.Reading, o.Instances = Fails, t.name, t.words(), t.instances
 	if o.Why = "the shapes do not fit: " + t.why; t.status == differs {
 		o.Example = t.example()
@@ -51,7 +61,6 @@ func (c *chain) refute(o *Outcome, t *trial, rec record) {
 		o.Why += "; it holds if you " + o.Edit.Words
 	}
 	o.Fingerprint = t.fingerprint()
-	c.slip(t, c.page.Line(o.Sign.Start))
 }
 
 // surelyMisshapen reports whether a displayed line multiplies two matrices that
@@ -103,6 +112,8 @@ func (c *chain) noClaim(t *trial) (why string, supposed bool) {
 		return "an approximation cannot be checked", false
 	case st.Signs[c.k].Body.Key() == "!":
 		return "it is an equation to be solved", true
+	case c.requires(t):
+		return "", false
 	case st.cue == supposing && (c.first() || st.supposed), st.Aside && !isEquals(t.sign) && (c.first() || st.supposed):
 		return "it is a supposition", true
 	case t.sign == "≠":
@@ -130,6 +141,14 @@ func (c *chain) noClaim(t *trial) (why string, supposed bool) {
 	return "", false
 }
 
+// requires reports whether a relation is an equation that the writer says the thing to be found must meet.
+// If a small edit makes it one that it does meet, it was set up wrongly.
+func (c *chain) requires(t *trial) bool {
+	sought := func(s *expr.Symbol) bool { return s.Hidden && t.l.Mentions(s) && t.r.Mentions(s) }
+	return c.st.cue == supposing && c.first() && t.sign == "=" && len(t.left) >= 4 && len(t.right) >= 4 &&
+		anyListed("requir* need* want*", lastOf(c.st.before, 3)) && slices.ContainsFunc(t.l.Uses, sought)
+}
+
 // drawnIn returns the symbols of n that are drawn, other than sizes.
 func drawnIn(n *expr.Node) []*expr.Symbol {
 	return slices.DeleteFunc(slices.Clone(n.Uses), func(s *expr.Symbol) bool { return !s.Drawn() || s.Kind == expr.Size && !n.Mentions(s) })
@@ -153,7 +172,11 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 	if note := st.Signs[c.k].Body; len(note) == 1 && (note[0].Text == "d" || note[0].Text == "D" || note[0].Text == "?") || note.HasRelation() || len(note) > 0 && note[0].Text == "H" {
 		grave("the note over its sign may limit it")
 	}
-	for _, context := range [...]expr.Doubt{rec.doubt, st.doubt()} {
+	words := st.wording
+	if isIndependent(t) { // to say so adds no condition
+		words.before = slices.DeleteFunc(slices.Clone(words.before), func(w string) bool { return listed("independent iid uncorrelated", w) })
+	}
+	for _, context := range [...]expr.Doubt{rec.doubt, words.doubt()} {
 		if context.Grave || c.last == nil && rec.premise == nil {
 			d.Raise(context)
 		}
@@ -172,10 +195,20 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 		!t.l.Has(func(n *expr.Node) bool { return n.Op == expr.Over || n.Op == expr.Integral }) {
 		grave("it may be about one example")
 	}
+	if c.requires(t) {
+		d.Raise(expr.Doubt{Why: "it may be a supposition"})
+	}
 	if rec.premise == nil {
 		d.Raise(c.mayBeEquation(t))
 	}
 	return d
+}
+
+// isIndependent reports whether a claim is about independent copies of a number, and has no index that might pick two of them.
+func isIndependent(t *trial) bool {
+	uses := slices.Concat(t.l.Uses, t.r.Uses)
+	return len(t.indices()) < 2 && slices.ContainsFunc(uses, func(s *expr.Symbol) bool { return s.Law != nil && s.Law.Kind == expr.Copies }) &&
+		!slices.ContainsFunc(uses, func(s *expr.Symbol) bool { return s.Law != nil && (len(s.Law.Members) > 1 || len(s.Dims) > 0) })
 }
 
 func isDecimal(n *expr.Node) bool {

@@ -278,7 +278,7 @@ func (st *statement) numerical(s situation) bool {
 func (c *chain) conditions() (all []*statement) {
 	for _, later := range c.following(c.index) {
 		if len(later.Signs) > 0 && later.Signs[0].Text == "∼" && later.paragraph == c.st.paragraph && later.sentence != c.st.sentence ||
-			len(later.Signs) > 0 && len(all) < 4 && later.sentence == c.st.sentence && !later.Implied &&
+			len(later.Signs) > 0 && len(all) < 4 && later.sentence == c.st.sentence && later.clause == c.st.clause && !later.Implied &&
 				(later.cue == supposing || later.cue == adding || later.Signs[0].Text == "∼" || later.Aside && later.block == c.st.block && !isEquals(later.Signs[0].Text)) &&
 				(later.supposed || !later.done && c.claim(later.head, later.Signs[0].Text, later.Members[1].List).mayBeFalse()) {
 			all = append(all, later)

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -270,6 +271,11 @@ func (c *chain) suggest(general *trial, rec record) (*Edit, *trial) {
 		}
 		return nil, nil // too many edits make an inequality true
 	}
+	for words, edited := range exchanges(general) {
+		if edit, t := attempt(edited, general.sign, change{words: words, rank: ofOrder}); edit != nil {
+			return edit, t
+		}
+	}
 	for k, side := range [...]tex.List{general.right, general.left} {
 		span := spanOf(side)
 		for _, ch := range c.changes(general, side) {
@@ -287,6 +293,28 @@ func (c *chain) suggest(general *trial, rec record) (*Edit, *trial) {
 		}
 	}
 	return nil, nil
+}
+
+// exchanges yields the sides with the arguments of a function on the wrong side of a balance changed over, and the words for that.
+func exchanges(t *trial) iter.Seq2[string, [2]string] {
+	return func(yield func(string, [2]string) bool) {
+		e, l, r := &editor{text: t.text}, t.left, t.right
+		if len(l) != len(r) || len(l) < 4 || len(l) > 12 {
+			return
+		}
+		with := func(side tex.List, i int, other tex.Atom) string {
+			span := spanOf(side)
+			return t.text[span.Start:side[i].Start] + e.source(other) + t.text[side[i].End:span.End]
+		}
+		for i := 1; i < len(l); i++ {
+			if l[i].Bracketed() && r[i].Bracketed() && l[i-1].Named() && l[i-1].Key() == r[i-1].Key() && l[i].Key() != r[i].Key() {
+				edited := [2]string{with(l, i, r[i]), with(r, i, l[i])}
+				if Tidy(edited[0]) != Tidy(edited[1]) && !yield("swap "+e.quote(l[i-1:i+1]...)+" and "+e.quote(r[i-1:i+1]...), edited) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // mends returns the trial of edited sides, if they agree where those of t did not.

@@ -23,6 +23,11 @@ func (s *Scope) Add(d *Definition) {
 	}
 }
 
+// Withdraw takes a meaning away from a name, in whatever font it was declared.
+func (s *Scope) Withdraw(name tex.Atom, sym *expr.Symbol) {
+	s.names.Set(name.Key(), slices.DeleteFunc(slices.Clone(s.names.Get(name.Key())), func(e *entry) bool { return e.sym == sym }))
+}
+
 // Shadow gives a name no value, so that lines which use it are not checked.
 func (r *Resolver) Shadow(name tex.List, why string) {
 	if h := r.head(name); len(h.name) > 0 {

@@ -245,6 +245,12 @@ func (r *Resolver) entryAt(n *expr.Node, items []tex.List) *expr.Node {
 }
 
 func (r *Resolver) index(item tex.List) *expr.Node {
+	if key := item.Key(); len(key) == 1 && r.indices[key] && strings.Contains(usualIndices, key) && r.local(key) == nil {
+		// A function is no index, so α_k may stand beside the kernel k.
+		if r.global(item[0]) == nil && slices.ContainsFunc(r.Scope.names.Get(key), func(e *entry) bool { return e.sym.Kind == expr.Kernel }) {
+			return expr.Of(freeIndices()[key[0]-'a'])
+		}
+	}
 	n := r.expr(item)
 	if n.Op == expr.Ref && n.Sym.Drawn() && n.Sym.Kind > expr.Integer && n.Sym.Kind != expr.Position && n.Sym.Kind != expr.State {
 		panic(&Error{Why: "$" + n.Sym.Name + "$ is no index: declare the name with its subscript", Unknown: &item[0]})
