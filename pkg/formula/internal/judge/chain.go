@@ -214,6 +214,7 @@ func (c *chain) link(o *Outcome) {
 	case t.status == agrees:
 		c.holds(o, t)
 		c.remember(t)
+		c.reworded = slices.DeleteFunc(c.reworded, t.mentions)
 		if c.last = t; !isEquals(sign.Text) {
 			c.good = nil
 		}

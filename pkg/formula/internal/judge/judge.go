@@ -89,6 +89,7 @@ type judge struct {
 	supposed   []*statement   // the latest first
 	slips      []slip         // the latest first
 	redefined  []redefinition // the last few
+	reworded   []*expr.Symbol // usual letters that only words have explained
 	spent      int            // steps of evaluation
 	variable   string         // of the last integral
 	prose      prose
@@ -207,7 +208,7 @@ func (j *judge) judgeAll() {
 			}
 		}
 	}
-	j.statements, j.redefined = nil, nil
+	j.statements, j.redefined, j.reworded = nil, nil, nil
 }
 
 // lookAhead is how many statements further on a definition or a condition may stand.

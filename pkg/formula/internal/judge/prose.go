@@ -209,10 +209,20 @@ func (w wording) doubt() (d expr.Doubt) {
 	case anyListed("if iff when whenever provided unless only", soon[:min(len(soon), 2)]):
 		return expr.Doubt{Why: "a condition follows it", Grave: true}
 	case len(w.before) > 1 && w.before[0] == "for" && !listed("all any every each the", w.before[1]),
-		anyListed(conditionalWords, w.before) || anyListed("requir* need* want* must", clause) || anyListed("if when whenever provided unless for at under", soon):
+		namesSpecialCase(w.before), anyListed(conditionalWords, w.before) || anyListed("requir* need* want* must", clause) || anyListed("if when whenever provided unless for at under", soon):
 		return expr.Doubt{Why: "its sentence may hold a condition"}
 	}
 	return d
+}
+
+// namesSpecialCase reports whether words speak of something such as "equal weights" or "the usual estimator".
+func namesSpecialCase(words []string) bool {
+	for i, word := range words {
+		if listed("equal usual plain ordinary standard simple classical", word) && anyListed("weights estimat* average monte mc", words[i+1:min(len(words), i+3)]) {
+			return true
+		}
+	}
+	return false
 }
 
 // described deals with a lone symbol that the prose explains, as in "let e be the column of ones".
@@ -231,6 +241,9 @@ func (j *judge) described(st *statement) {
 	says := len(words) > 0 && listed("be is denote* for", words[0])
 	nodes, err := r.Sides(st.head)
 	fresh := err != nil || nodes[0].Root() == nil
+	if !fresh && nodes[0].Root().Usually && (says || st.cue != claiming && anyListed("the a an", words[:min(len(words), 1)])) {
+		j.reword(nodes[0].Root(), words)
+	}
 	switch {
 	case !says && (!slices.Equal(lastOf(st.before, 1), []string{"constant"}) || !fresh):
 	case anyListed("ones", words) && fresh:

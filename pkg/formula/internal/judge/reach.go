@@ -169,8 +169,7 @@ func (g *goal) workedOut(n *expr.Node) bool {
 		if s == nil || m.Op != expr.Ref && m.Op != expr.Call && m.Op != expr.Either || g.Right.Mentions(s) {
 			return false
 		}
-		alias := s.Usually && g.Left.Root() != nil && g.Left.Root().Hidden && s.Body.Mentions(g.Left.Root())
-		return alias || s.Hidden && !g.Right.DependsOn(s) || g.Left.Mentions(s) && !isPlace(s)
+		return s.Hidden && !g.Right.DependsOn(s) || g.Left.Mentions(s) && !isPlace(s)
 	})
 }
 

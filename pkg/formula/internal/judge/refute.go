@@ -166,6 +166,9 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 	for _, s := range slices.Concat(t.l.Uses, t.r.Uses) {
 		d.Raise(s.Doubt)
 	}
+	if i := slices.IndexFunc(c.reworded, t.mentions); i >= 0 {
+		d.Raise(expr.Doubt{Why: "$" + c.reworded[i].Name + "$ is explained only in words: give its formula"})
+	}
 	if st.Unsure {
 		grave("its layout can be read in more than one way")
 	}

@@ -32,7 +32,9 @@ func (j *judge) carryOn(st *statement) {
 		st.Members = slices.Clone(st.Members)
 		st.Members[0], st.head, st.earlier = earlier.Members[len(earlier.Members)-1], earlier.head, earlier
 		// In "the second term = …" the words are the left side.
-		named := anyListed("term part piece side integral sum numerator denominator lhs rhs is equals", lastOf(wordsOf(below), 1)) && !strings.HasSuffix(strings.TrimSpace(below), ":")
+		words := wordsOf(below)
+		named := !strings.HasSuffix(strings.TrimSpace(below), ":") && (anyListed("integral sum is equals", lastOf(words, 1)) ||
+			anyListed("term part piece side first second latter former total numerator denominator lhs rhs", words))
 		st.Unsure = st.Unsure || len(between) > 200 || named || passed && !displayed
 		return
 	}

@@ -31,6 +31,18 @@ func (c *chain) redefine(o *Outcome, t *trial) {
 	}
 }
 
+// reword notes that words explain a letter that is left to the writer. They may give it any
+// meaning, so the usual one is in doubt until a line holds with it. Some words, such as "Gram", leave no doubt.
+func (j *judge) reword(sym *expr.Symbol, words []string) {
+	variance := sym.Features&expr.HasExpectation != 0 && anyListed("variance", words) && !anyListed("hat estimat*", words)
+	if sym.Kind == expr.Defined && !variance && !anyListed("gram kernel ones identity", words) {
+		j.reworded = append(lastOf(j.reworded, lookAhead), sym)
+	}
+}
+
+// mentions reports whether a symbol is written in the claim.
+func (t *trial) mentions(sym *expr.Symbol) bool { return t.l.Mentions(sym) || t.r.Mentions(sym) }
+
 // redefinedTogether returns how many letters that are left to the writer start the
 // chain and get one other meaning, as in u = v = 2. It is 0 unless there are several.
 func (c *chain) redefinedTogether() (n int) {
@@ -50,7 +62,7 @@ func (c *chain) redefinedTogether() (n int) {
 // misdefined crosses a later definition without which a false claim would be true. It returns its line, or 0.
 func (c *chain) misdefined(o *Outcome, t *trial) int {
 	for _, d := range slices.Backward(c.redefined) {
-		if d.index <= c.index || !t.l.Mentions(d.New) && !t.r.Mentions(d.New) ||
+		if d.index <= c.index || !t.mentions(d.New) ||
 			c.scope.Doubt.Grave || d.trial.doubt.Grave || c.statements[d.index].doubt().Grave || c.st.doubt().Grave {
 			continue
 		}
