@@ -241,7 +241,8 @@ func (j *judge) described(st *statement) {
 	says := len(words) > 0 && listed("be is denote* for", words[0])
 	nodes, err := r.Sides(st.head)
 	fresh := err != nil || nodes[0].Root() == nil
-	if !fresh && nodes[0].Root().Usually && (says || st.cue != claiming && anyListed("the a an", words[:min(len(words), 1)])) {
+	explained := (says || st.cue != claiming) && anyListed("the a an denote*", words[:min(len(words), 2)]) && !anyListed("of to in on", lastOf(st.before, 1))
+	if explained && !fresh && nodes[0].Root().Usually {
 		j.reword(nodes[0].Root(), words)
 	}
 	switch {

@@ -35,7 +35,8 @@ func (c *chain) redefine(o *Outcome, t *trial) {
 // meaning, so the usual one is in doubt until a line holds with it. Some words, such as "Gram", leave no doubt.
 func (j *judge) reword(sym *expr.Symbol, words []string) {
 	variance := sym.Features&expr.HasExpectation != 0 && anyListed("variance", words) && !anyListed("hat estimat*", words)
-	if sym.Kind == expr.Defined && !variance && !anyListed("gram kernel ones identity", words) {
+	means := anyListed("means rates", words) && !anyListed("log*", words)
+	if sym.Kind == expr.Defined && !variance && !means && !anyListed("gram kernel ones identity", words) {
 		j.reworded = append(lastOf(j.reworded, lookAhead), sym)
 	}
 }
