@@ -59,34 +59,53 @@ func (m *Machine) Move(variable *expr.Node) *Error {
 		if variable.Op == expr.Index {
 			picked = m.entry(picked, m.all(variable.Args[1:], m.base), variable.Args[0])
 		}
-		fresh := v.each(func(x num.Num) num.Num { return num.Scale(0.83, x) })
-		if s.Drawn() {
-			if m.salt == nil {
-				m.salt = map[*expr.Symbol]int{}
-			}
-			key := s
-			if s.Law != nil {
-				key = s.Law.Members[0]
-			}
-			m.salt[key]++
-			delete(m.drawn, s)
-			delete(m.forced, s)
-			fresh = m.draw(s)
-			m.salt[key]--
-		}
-		k = -1
-		moved := v.each(func(x num.Num) num.Num {
-			if k++; slices.Contains(picked.Entries(), num.Of(k)) && int(k) < len(fresh.Entries()) {
-				return fresh.Entries()[int(k)]
-			}
-			return x
-		})
-		if s.Drawn() {
-			m.force(s, moved)
-		} else {
-			m.base = m.bind(m.base, s, moved)
-		}
+		m.move(s, picked.Entries(), 0)
 	})
+}
+
+// move changes the picked entries of s, whose own are numbered from first.
+func (m *Machine) move(s *expr.Symbol, picked []num.Num, first int) {
+	if isStack(s) { // its entries are those of its parts, and stay of their kind
+		for _, part := range s.Body.Args {
+			m.move(part.Sym, picked, first)
+			first += len(m.firm(m.value(part.Sym, m.base)).Entries())
+		}
+		return
+	}
+	v := m.firm(m.value(s, m.base))
+	fresh := v.each(func(x num.Num) num.Num { return num.Scale(0.83, x) })
+	if s.Drawn() {
+		if m.salt == nil {
+			m.salt = map[*expr.Symbol]int{}
+		}
+		key := s
+		if s.Law != nil {
+			key = s.Law.Members[0]
+		}
+		m.salt[key]++
+		delete(m.drawn, s)
+		delete(m.forced, s)
+		fresh = m.draw(s)
+		m.salt[key]--
+	}
+	k := -1
+	moved := v.each(func(x num.Num) num.Num {
+		if k++; slices.Contains(picked, num.Of(float64(first+k))) && k < len(fresh.Entries()) {
+			return fresh.Entries()[k]
+		}
+		return x
+	})
+	if s.Drawn() {
+		m.force(s, moved)
+	} else {
+		m.base = m.bind(m.base, s, moved)
+	}
+}
+
+// isStack reports whether s is defined as drawn symbols put end to end, as y = (x, z) is.
+func isStack(s *expr.Symbol) bool {
+	return s.Body != nil && s.Body.Op == expr.Block && s.Body.Name == "tuple" &&
+		!slices.ContainsFunc(s.Body.Args, func(n *expr.Node) bool { return n.Op != expr.Ref || !n.Sym.Drawn() })
 }
 
 func (m *Machine) force(s *expr.Symbol, v Value) {

@@ -122,6 +122,19 @@ func (m *Machine) others(v, index Value) Value {
 	return array(num.Column(slices.Delete(slices.Clone(a.A), i, i+1)))
 }
 
+// pickRows returns one row of a matrix alone, or else all its other rows.
+func (m *Machine) pickRows(v, index Value, alone bool) Value {
+	a := m.matrix(v, 0, 0)
+	if a.R == 1 {
+		stop(Undefined, "no entries are left")
+	}
+	start := m.place(index, a.R) * a.C
+	if alone {
+		return array(&num.Matrix{R: 1, C: a.C, A: slices.Clone(a.A[start : start+a.C])})
+	}
+	return array(&num.Matrix{R: a.R - 1, C: a.C, A: slices.Delete(slices.Clone(a.A), start, start+a.C)})
+}
+
 // apply returns a vector or a matrix at states. At a set, it is the sum over its states.
 func (m *Machine) apply(v Value, args []Value) Value {
 	if v.isNumber() && v.role != single {

@@ -208,6 +208,9 @@ func (m *Machine) step(n *expr.Node, f *frame) Value {
 	case expr.Index:
 		return m.index(n, f)
 	case expr.Others:
+		if n.Name != "" {
+			return m.pickRows(m.eval(n.Args[0], f), m.eval(n.Args[1], f), n.Name == "row")
+		}
 		return m.others(m.eval(n.Args[0], f), m.eval(n.Args[1], f))
 	case expr.Apply:
 		return m.apply(m.eval(n.Args[0], f), m.all(n.Args[1:], f))

@@ -65,7 +65,8 @@ func (c *chain) run() {
 func (c *chain) defineNames() int {
 	st := c.st
 	n := c.redefinedTogether()
-	for n < len(st.Signs) && st.earlier == nil && !st.Listed && isEquals(st.Signs[n].Text) && st.Signs[n].Body == nil && c.isNew(c.member(n)) {
+	for n < len(st.Signs) && st.earlier == nil && !st.Listed && isEquals(st.Signs[n].Text) && st.Signs[n].Body == nil &&
+		(c.isNew(c.member(n)) || c.resolver(nil).IsEnergy(c.member(n), c.member(n+1))) {
 		n++
 	}
 	for k := range n {
@@ -199,6 +200,13 @@ func (c *chain) link(o *Outcome) {
 		claim.sign, claim.right = "∝", right[1:] // p(x) = c g(x)
 	}
 	t, tried := c.search(claim)
+	if t.status == differs && claim.sign == "=" && st.dropsConstant() {
+		scaled := claim
+		scaled.sign = "∝"
+		if u, _ := c.search(scaled); u.status == agrees {
+			t = u
+		}
+	}
 	if t.status != agrees && c.good != nil && isEquals(sign.Text) {
 		if back, _ := c.search(c.claim(c.good, "=", right)); back.status == agrees {
 			c.holds(o, back)

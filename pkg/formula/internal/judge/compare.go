@@ -71,13 +71,18 @@ func farApart(s eval.Sides) bool {
 	return false
 }
 
+// isFixed reports whether the sides are the same on every instance.
+func (t *trial) isFixed() bool {
+	return !slices.ContainsFunc(slices.Concat(t.l.Uses, t.r.Uses), (*expr.Symbol).Drawn)
+}
+
 // rounds reports whether one side is the other, written to so many decimal places.
 func (t *trial) rounds(sides eval.Sides) bool {
 	for _, n := range [...]*expr.Node{t.r, t.l} {
 		if n.Op == expr.Neg {
 			n = n.Args[0]
 		}
-		if _, decimals, ok := strings.Cut(n.Name, "."); ok && n.Op == expr.Const && len(sides.L) == 1 && len(t.l.Uses)+len(t.r.Uses) == 0 && (t.sign == "≈" || len(decimals) > 1) {
+		if _, decimals, ok := strings.Cut(n.Name, "."); ok && n.Op == expr.Const && len(sides.L) == 1 && t.isFixed() && (t.sign == "≈" || len(decimals) > 1) {
 			return math.Abs(sides.L[0]-sides.R[0]) < math.Pow(10, -float64(len(decimals)))*0.5000001
 		}
 	}

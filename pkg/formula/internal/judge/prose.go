@@ -225,6 +225,12 @@ func namesSpecialCase(words []string) bool {
 	return false
 }
 
+// dropsConstant reports whether the sentence says that a constant is left out.
+func (w wording) dropsConstant() bool {
+	words := slices.Concat(w.before, w.after)
+	return anyListed("constant* normalis* normaliz* prefactor* proportionality", words) && anyListed("up ignor* drop* omit* without", words)
+}
+
 // described deals with a lone symbol that the prose explains, as in "let e be the column of ones".
 func (j *judge) described(st *statement) {
 	if len(st.head) != 1 || st.head[0].Kind != tex.Letter {

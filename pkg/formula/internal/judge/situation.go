@@ -61,6 +61,8 @@ func (c *chain) search(cl claim) (*trial, record) {
 		// Where both sides are 0, as gradients are at an optimum, any multiple would agree.
 		case t.status == agrees && !(t.vanishes && !t.l.IsConst(0) && !t.r.IsConst(0)):
 			return t, rec
+		case t.status == agrees && (s.supposed || s.Cues != nil && (t.l.Features|t.r.Features)&expr.HasDerivative == 0):
+			rec.doubt.Raise(expr.Doubt{Why: "both sides are 0 " + s.name, Grave: true})
 		case t.status == differs:
 			if rec.trials = append(rec.trials, t); i == premise {
 				rec.premise = t
@@ -74,6 +76,11 @@ func (c *chain) search(cl claim) (*trial, record) {
 	}
 	if t := c.withoutConstants(general); t != nil {
 		return t, rec
+	}
+	for _, s := range c.faintlyCued(general) {
+		if s.upTo = bases[0].upTo; cl.try(s).status == agrees {
+			rec.doubt.Raise(expr.Doubt{Why: "it is true " + s.name + ": say so before it, if that is meant", Grave: true})
+		}
 	}
 	return general, rec
 }
@@ -219,10 +226,25 @@ func (c *chain) cued(t *trial) *resolve.Scope {
 	if !c.st.block.Display || anyListed("if when whenever for by since because as", c.st.after[:min(len(c.st.after), 1)]) {
 		words = append(words, c.st.after...)
 	}
-	scope.Cases = slices.DeleteFunc(slices.Clone(scope.Cases), func(s expr.Case) bool {
-		return s.Cues != nil && !anyListed(strings.Join(s.Cues, "* ")+"*", words)
-	})
+	scope.Cases = slices.DeleteFunc(slices.Clone(scope.Cases), func(s expr.Case) bool { return !isCued(s, words) })
 	return &scope
+}
+
+// faintlyCued returns the cases that only the paragraph before, or the words after a display, have a cue for.
+// They may still be meant.
+func (c *chain) faintlyCued(t *trial) (cases []situation) {
+	now := c.cued(t).Cases
+	for _, s := range c.scope.Cases {
+		stillCued := slices.ContainsFunc(now, func(other expr.Case) bool { return other.Name == s.Name })
+		if !stillCued && bears(s, t.l, t.r) && isCued(s, slices.Concat(c.st.previous, c.st.after)) {
+			cases = append(cases, situation{name: s.Name, Case: s})
+		}
+	}
+	return cases
+}
+
+func isCued(s expr.Case, words []string) bool {
+	return s.Cues == nil || anyListed(strings.Join(s.Cues, "* ")+"*", words)
 }
 
 // situations returns those in which a claim that is false in general may be
@@ -242,6 +264,7 @@ func (c *chain) situations(t *trial, doubt *expr.Doubt) (premise int, all []situ
 		} else if close && (slices.ContainsFunc(s.Conditions, func(n *expr.Node) bool { return len(resolve.FreeIndices(n)) < len(n.Uses) }) || len(s.Replace) > 0) {
 			doubt.Raise(expr.Doubt{Why: "it may rest on more than $" + c.sourceOf(other) + "$"})
 		}
+		s.supposed = close && other.cue == supposing && !s.setsDerivative()
 		if all = append(all, s); close {
 			near = append(near, s)
 		}
@@ -266,6 +289,11 @@ func (c *chain) situations(t *trial, doubt *expr.Doubt) (premise int, all []situ
 		}
 	}
 	return premise, append(all, pairs...)
+}
+
+// setsDerivative reports whether a supposition is that of an optimum, where a gradient and all its multiples vanish.
+func (s situation) setsDerivative() bool {
+	return slices.ContainsFunc(s.Conditions, func(n *expr.Node) bool { return n.Features&expr.HasDerivative != 0 })
 }
 
 // numerical reports whether a supposition gives a symbol a number, as an example does.

@@ -258,7 +258,8 @@ func (c *chain) suggest(general *trial, rec record) (*Edit, *trial) {
 	attempt := func(edited [2]string, sign string, ch change) (*Edit, *trial) {
 		for _, t := range trials {
 			if u := mends(t, edited, sign, work); u != nil {
-				telling := ch.rank < dropping || (ch.rank > dropping || c.st.doubt().Why == "") && !u.vanishes && len(u.l.Uses) > 0 && len(u.r.Uses) > 0 && u.l.Size+u.r.Size > 12
+				emptied := u.vanishes && !u.l.IsConst(0) && !u.r.IsConst(0) // 0 = 0 is near to anything
+				telling := ch.rank < dropping && !emptied || (ch.rank > dropping || c.st.doubt().Why == "") && !u.vanishes && len(u.l.Uses) > 0 && len(u.r.Uses) > 0 && u.l.Size+u.r.Size > 12
 				return &Edit{Words: ch.words, Left: Tidy(edited[0]), Right: Tidy(edited[1]), telling: telling}, t
 			}
 		}

@@ -34,6 +34,8 @@ type claim struct {
 type situation struct {
 	name   string
 	paired bool // it is two together, which may exclude each other
+	// supposed says that the writer has asked for it, in the same paragraph.
+	supposed bool
 	expr.Case
 	// upTo, if it is set, lets the sides differ by what does not depend on these variables.
 	upTo []*expr.Node
@@ -173,7 +175,7 @@ func (t *trial) run() {
 	if (t.l.Features^t.r.Features)&expr.HasPlusMinus != 0 {
 		t.doubt.Raise(expr.Doubt{Why: "only one side has ±", Grave: true})
 	}
-	constant := !slices.ContainsFunc(slices.Concat(t.l.Uses, t.r.Uses), (*expr.Symbol).Drawn) && len(s.free) == 0
+	constant := t.isFixed() && len(s.free) == 0
 	count := map[status]int{}
 	t.vanishes, t.why = true, "no instance was found on which both sides have a value"
 	start := *t.work

@@ -122,6 +122,7 @@ func (r *Resolver) call(c *row, functions []*entry, phrase tex.List, rest tex.At
 		m, ok := r.match(e, first, rest, parts, separators)
 		switch {
 		case !ok || slices.ContainsFunc(m.args, tex.List.HasRelation):
+		case e.energy && !r.looksLikeEnergy(tex.List{first, brackets}):
 		case len(best) == 0 || m.score > best[0].score:
 			best = []match{m}
 		case m.score == best[0].score:

@@ -110,6 +110,9 @@ func (r *Resolver) Nameable(list tex.List) bool {
 	if r.meanOf(first) != "" && first.Font != tex.Italic {
 		return h.name.Index("+", "-", "/") < 0
 	}
+	if first.Text == "Δ" && first.Bare() && len(h.name) == 2 && last.Kind == tex.Letter && !r.known(first) {
+		return true // a change, such as ΔE
+	}
 	known := 0
 	for i, a := range h.name {
 		if a.Kind != tex.Letter || i > 0 && a.Spaced || i < len(h.name)-1 && !a.Bare() {
@@ -244,7 +247,7 @@ func (r *Resolver) define(name, body tex.List) *Definition {
 		n = builtin("exp", n)
 	}
 	sym := &expr.Symbol{Name: r.source(h.name...), Kind: expr.Defined, Body: n, Own: !r.strict}
-	e := &entry{sym: sym, font: h.name[0].Font}
+	e := &entry{sym: sym, font: h.name[0].Font, energy: !r.strict && r.looksLikeEnergy(name)}
 	isUsed := func(s *slot) bool { return s != nil && s.used }
 	var vars []*expr.Symbol
 	key := h.name.Key()

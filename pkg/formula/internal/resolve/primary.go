@@ -149,7 +149,7 @@ func (r *Resolver) kindOf(list tex.List) expr.Kind {
 func (r *Resolver) scripts(n *expr.Node, a tex.Atom) *expr.Node {
 	if a.Sub != nil {
 		// A matrix is inverted before its entry is taken, in A^{-1}_{ij}.
-		if a.Sup.Key() == "-1" && len(r.items(a.Sub)) == 2 && r.Reading.Choose("inverse", a.Start, "", "taking the entry before the inverse") == 0 ||
+		if a.Sup.Key() == "-1" && len(r.items(a.Sub)) == 2 && !slices.ContainsFunc(r.items(a.Sub), leavesOut) && r.Reading.Choose("inverse", a.Start, "", "taking the entry before the inverse") == 0 ||
 			isTranspose(a.Sup) && len(r.items(a.Sub)) == 2 && r.Reading.Choose("transpose", a.Start, "", "transposing before the entry is taken") == 1 {
 			n, a.Sup = r.power(n, a.Sup), nil
 		}
@@ -226,10 +226,26 @@ func isWhole(item tex.List) bool {
 
 // entry returns n with a subscript.
 func (r *Resolver) entry(n *expr.Node, sub tex.List) *expr.Node {
-	if len(sub) == 2 && (sub[0].Is("-") || sub[0].Is("∖") || sub[0].Is("¬") || sub[0].Is("≠")) {
+	if leavesOut(sub) {
 		return expr.New(expr.Others, n, r.index(sub[1:]))
 	}
-	return r.entryAt(n, r.items(sub))
+	items := r.items(sub)
+	if len(items) != 2 || !slices.ContainsFunc(items, leavesOut) {
+		return r.entryAt(n, items)
+	}
+	// In K_{i,-i} and K_{-i,-i}, each index picks rows of the identity, which then pick from K.
+	rows := func(item tex.List) *expr.Node {
+		if leavesOut(item) {
+			return expr.Named(expr.Others, "rows", expr.New(expr.Pow, n, expr.Number(0)), r.index(item[1:]))
+		}
+		return expr.Named(expr.Others, "row", expr.New(expr.Pow, n, expr.Number(0)), r.index(item))
+	}
+	return expr.New(expr.Mul, rows(items[0]), n, expr.New(expr.Transpose, rows(items[1])))
+}
+
+// leavesOut reports whether an index stands for all but one, as -i does.
+func leavesOut(item tex.List) bool {
+	return len(item) == 2 && (item[0].Is("-") || item[0].Is("∖") || item[0].Is("¬") || item[0].Is("≠"))
 }
 
 func (r *Resolver) entryAt(n *expr.Node, items []tex.List) *expr.Node {

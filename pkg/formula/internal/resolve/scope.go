@@ -64,6 +64,7 @@ type entry struct {
 	params     []param
 	separators []string
 	constant   bool // it stands for "some constant"
+	energy     bool // it is an E(y) that shares its letter with the expectation
 }
 
 // A param is what stands in one place between a function's brackets.
