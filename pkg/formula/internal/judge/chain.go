@@ -219,6 +219,10 @@ func (c *chain) link(o *Outcome) {
 		c.variable = t.integration
 	}
 	switch {
+	case t.status == agrees && t.name != "" && c.first() && len(st.Signs) == 1 && t.l.Op == expr.Ref && free(t.l) != nil && isNumeral(t.r) && claim.sign == "=":
+		unchecked("it is a supposition") // and later lines may rest on it, though a case makes it true
+		st.supposed = true
+		return
 	case t.status == agrees:
 		c.holds(o, t)
 		c.remember(t)

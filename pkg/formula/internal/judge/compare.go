@@ -89,6 +89,8 @@ func (t *trial) rounds(sides eval.Sides) bool {
 	return false
 }
 
+func mayUnderflow(x float64) bool { return math.Abs(x) < 1e-100 }
+
 // compareUpTo moves the variables, and sees whether the difference of the sides stays put, or for ∝ their ratio.
 func (t *trial) compareUpTo(m *eval.Machine, s *setting, before eval.Sides) (status, *eval.Error) {
 	for _, v := range t.upTo {
@@ -104,6 +106,9 @@ func (t *trial) compareUpTo(m *eval.Machine, s *setting, before eval.Sides) (sta
 		return undecided, err
 	}
 	t.vanishes = false
+	if t.sign == "∝" && m.Instance.Style == eval.Wide && slices.ContainsFunc(slices.Concat(before.L, before.R, after.L, after.R), mayUnderflow) {
+		return undecided, nil
+	}
 	if len(before.L) == 1 && math.Abs(after.L[0]-before.L[0])+math.Abs(after.R[0]-before.R[0]) < 1e-9*(math.Abs(after.L[0])+math.Abs(after.R[0])) {
 		return undecided, &eval.Error{Trouble: eval.Undefined, Why: "neither side changes with the variable"}
 	}

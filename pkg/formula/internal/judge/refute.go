@@ -169,6 +169,9 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 	if i := slices.IndexFunc(c.reworded, t.mentions); i >= 0 {
 		d.Raise(expr.Doubt{Why: "$" + c.reworded[i].Name + "$ is explained only in words: give its formula"})
 	}
+	if t.vanishes && t.l.Op == expr.Expect && t.l.Name == "P" {
+		grave("the let block rules its event out")
+	}
 	if st.Unsure {
 		grave("its layout can be read in more than one way")
 	}

@@ -233,10 +233,15 @@ func (c *chain) cued(t *trial) *resolve.Scope {
 // faintlyCued returns the cases that only the paragraph before, or the words after a display, have a cue for.
 // They may still be meant.
 func (c *chain) faintlyCued(t *trial) (cases []situation) {
-	now := c.cued(t).Cases
+	now, words := c.cued(t).Cases, slices.Concat(c.st.previous, c.st.after)
+	for _, later := range c.following(c.index) {
+		if later.sentence == c.st.sentence {
+			words = append(words, later.after...)
+		}
+	}
 	for _, s := range c.scope.Cases {
 		stillCued := slices.ContainsFunc(now, func(other expr.Case) bool { return other.Name == s.Name })
-		if !stillCued && bears(s, t.l, t.r) && isCued(s, slices.Concat(c.st.previous, c.st.after)) {
+		if !stillCued && bears(s, t.l, t.r) && isCued(s, words) {
 			cases = append(cases, situation{name: s.Name, Case: s})
 		}
 	}
