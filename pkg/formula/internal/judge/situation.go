@@ -230,13 +230,16 @@ func (c *chain) cued(t *trial) *resolve.Scope {
 	return &scope
 }
 
-// faintlyCued returns the cases that only the paragraph before, or the words after a display, have a cue for.
+// faintlyCued returns the cases that only the paragraph before, or a "where" after the formula, have a cue for.
 // They may still be meant.
 func (c *chain) faintlyCued(t *trial) (cases []situation) {
-	now, words := c.cued(t).Cases, slices.Concat(c.st.previous, c.st.after)
-	for _, later := range c.following(c.index) {
-		if later.sentence == c.st.sentence {
-			words = append(words, later.after...)
+	now, words := c.cued(t).Cases, c.st.previous
+	if anyListed(addingWords, c.st.after[:min(len(c.st.after), 1)]) {
+		words = slices.Concat(words, c.st.after)
+		for _, later := range c.following(c.index) {
+			if later.sentence == c.st.sentence {
+				words = append(words, later.after...)
+			}
 		}
 	}
 	for _, s := range c.scope.Cases {
