@@ -152,7 +152,7 @@ func isCapital(name string) bool { return name != strings.ToLower(name) }
 // workedOut reports whether n is as far worked out as the right side of the goal.
 func (g *goal) workedOut(n *expr.Node) bool {
 	is := func(op expr.Op) func(*expr.Node) bool { return func(n *expr.Node) bool { return n.Op == op } }
-	if root := n.Root(); root != nil && (root.Own || root.Usually) {
+	if root := n.Root(); root != nil && (root.Own || root.Usually && !root.Callable()) {
 		return false
 	}
 	for _, test := range [...]func(*expr.Node) bool{is(expr.Derivative), is(expr.Integral), is(expr.Inner), isInverse} {
