@@ -122,6 +122,9 @@ func (r *Resolver) expectation(name string, body tex.List) *expr.Node {
 	if given != nil {
 		parts, _ = given.Split(",", ";")
 		for _, part := range parts {
+			if r.isParameter(part, targets) {
+				continue
+			}
 			if key := strings.TrimSpace(part.Key()); key == "rest" || key == "the rest" || key == "others" {
 				conditions = append(conditions, r.theRest(targets[0])...)
 			} else if event := r.event(part); event != nil {
@@ -133,6 +136,15 @@ func (r *Resolver) expectation(name string, body tex.List) *expr.Node {
 		return r.probability(events, conditions)
 	}
 	return r.statistic(name, targets, conditions)
+}
+
+// isParameter reports whether what stands after a bar is a fixed symbol that the targets are made from, and so is given already.
+func (r *Resolver) isParameter(part tex.List, targets []*expr.Node) bool {
+	if len(part) != 1 || part[0].Kind != tex.Letter || !part[0].Bare() || r.local(part.Key()) != nil || r.randomNamesake(part[0]) != nil {
+		return false
+	}
+	s := r.global(part[0])
+	return s != nil && s.Drawn() && r.Scope.LawOf(s) == nil && slices.ContainsFunc(targets, func(n *expr.Node) bool { return n.DependsOn(s) })
 }
 
 // probability returns that of all the events. For the value of a Gaussian variable, it is the density.
