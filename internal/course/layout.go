@@ -134,6 +134,9 @@ func questionCheck(id string) notebook.Cell {
 	return gradedCell(notebook.Code, call, notebook.NBGrader{GradeID: id + "-check", Locked: true})
 }
 
+// IsCheck reports whether a cell is the check under an answer. In the solutions, its output shows that answer.
+func IsCheck(c notebook.Cell) bool { return strings.HasSuffix(c.Role(), "-check") }
+
 func newCell(cellType, id, source string) notebook.Cell {
 	return notebook.Cell{Type: cellType, ID: id, Source: notebook.Text(source)}
 }

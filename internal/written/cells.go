@@ -111,7 +111,7 @@ func (s *sorter) students(c notebook.Cell, p Part) (text string, changed bool) {
 		}
 		return p.Text[end+len("</details>"):], false
 	}
-	if l, ok := s.longestPrefix(p.Text); ok {
+	if l, ok := s.longestPrefix(p.Text, s.current); ok {
 		s.current = l.question
 		return afterWords(p.Text, l.text), false
 	}

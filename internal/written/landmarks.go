@@ -76,11 +76,16 @@ func newSheet(ch *course.Chapter) sheet {
 }
 
 // longestPrefix returns the longest of the course's cells that text starts with.
-func (s sheet) longestPrefix(text string) (best landmark, ok bool) {
+// One that stands under several questions, as a table of notation may, is taken for the current one's.
+func (s sheet) longestPrefix(text string, current *course.Question) (best landmark, ok bool) {
 	squeezed := notebook.Squeeze(text)
 	for _, l := range s.landmarks[firstLine(text)] {
-		if len(l.text) > len(best.text) && strings.HasPrefix(squeezed, notebook.Squeeze(l.text)) {
+		switch {
+		case !strings.HasPrefix(squeezed, notebook.Squeeze(l.text)):
+		case len(l.text) > len(best.text):
 			best, ok = l, true
+		case l.text == best.text && l.question != best.question && !strings.HasPrefix(l.text, "#"):
+			best.question = current
 		}
 	}
 	return best, ok

@@ -127,7 +127,7 @@ func TestQuestionsAreShownAndAnswersAreNot(t *testing.T) {
 				t.Errorf("the answer to %s is shown", q.ID)
 			}
 		}
-		if strings.Contains(words, course.WrittenStub) {
+		if strings.Contains(words, course.WrittenStub) || strings.Contains(words, "show.Written") {
 			t.Errorf("%s has a place for an answer", chapter.Name)
 		}
 	}

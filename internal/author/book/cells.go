@@ -32,7 +32,7 @@ func cellHTML(c notebook.Cell, preamble bool) (string, error) {
 	role, source := c.Metadata.NBGrader, string(c.Source)
 	label, open := "Go", " open"
 	switch {
-	case role != nil && role.Grade:
+	case role != nil && role.Grade, course.IsCheck(c):
 		return "", nil
 	case c.Type != notebook.Code:
 		return string(markup.Render(markdown, source)), nil

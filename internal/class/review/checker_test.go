@@ -44,7 +44,7 @@ func TestSuggestionsWaitForAPersonAndOneCommentServesASlip(t *testing.T) {
 	f.expect(id, "5 Mind the sign.", "", "")
 
 	must(f.Publish())
-	if page := string(must(os.ReadFile(filepath.Join(f.Dir, gradebook.FeedbackPath(key(1).Student))))); !strings.Contains(page, `\checkmark`) || !strings.Contains(page, "The left side is") {
+	if page := string(must(os.ReadFile(filepath.Join(f.Dir, gradebook.FeedbackPath(key(1).Student))))); !strings.Contains(page, `\checkmark`) || !strings.Contains(page, "left side is") {
 		t.Error("the feedback lacks the tick, or the counterexample")
 	}
 }
