@@ -143,7 +143,7 @@ func (c *chain) define(o *Outcome, name, body tex.List) *expr.Symbol {
 		d.Symbol.Doubt = expr.Doubt{Why: "$" + d.Symbol.Name + "$ was given a value only for a while", Grave: true}
 	}
 	c.scope.Add(d)
-	c.variable = r.Variable
+	c.variable, c.st.defined = r.Variable, d.Symbol
 	o.Verdict, o.Why = Defines, "it defines $"+c.source(name)+"$"
 	return d.Symbol
 }

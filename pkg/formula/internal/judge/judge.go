@@ -72,6 +72,7 @@ type statement struct {
 	comments []tex.Comment
 	outcomes []Outcome // one for each sign
 	done     bool
+	defined  *expr.Symbol // the last symbol that it defines
 
 	head    tex.List // the first member of the chain, which may be in an earlier formula
 	earlier *statement
@@ -225,6 +226,8 @@ func (j *judge) statement(i, depth int) {
 		return
 	}
 	st.done = true
+	c := &chain{judge: j, st: st, index: i}
+	guarded(c.adopt) // after a fault, the names are only left unknown
 	if len(st.Signs) > 0 && depth < 4 {
 		for k, later := range j.following(i) {
 			explains := false
@@ -233,7 +236,6 @@ func (j *judge) statement(i, depth int) {
 			}
 		}
 	}
-	c := &chain{judge: j, st: st, index: i}
 	if why := guarded(c.run); why != "" {
 		for k := c.k; k < len(st.Signs); k++ {
 			st.outcomes[k].Verdict, st.outcomes[k].Why = Unchecked, why

@@ -169,6 +169,11 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 	if i := slices.IndexFunc(c.reworded, t.mentions); i >= 0 {
 		d.Raise(expr.Doubt{Why: "$" + c.reworded[i].Name + "$ is explained only in words: give its formula"})
 	}
+	for _, later := range c.following(c.index) {
+		if s := later.defined; s != nil && !later.explaining && later.cue != defining && t.mentions(s) {
+			grave("$" + s.Name + "$ is worked out only later, and the slip may be there")
+		}
+	}
 	if t.vanishes && t.l.Op == expr.Expect && t.l.Name == "P" {
 		grave("the let block rules its event out")
 	}

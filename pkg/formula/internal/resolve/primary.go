@@ -413,7 +413,7 @@ func (r *Resolver) applied(c *row, n *expr.Node, before tex.Atom) *expr.Node {
 	}
 	parts, separators := r.arguments(next.Body)
 	onStates := slices.ContainsFunc(n.Uses, func(s *expr.Symbol) bool { return s.OnStates() || s.Kind == expr.Bound }) || n.Op == expr.Tabulate
-	if root := n.Root(); root != nil && (root.Scalar() || n.Op == expr.Apply || n.Op == expr.Call) || len(parts) > 2 {
+	if root := n.Root(); root != nil && (root.Scalar() || n.Op == expr.Apply || n.Op == expr.Call || root.Kind == expr.Set && len(parts) > 1) || len(parts) > 2 {
 		return n
 	}
 	for _, part := range parts {
