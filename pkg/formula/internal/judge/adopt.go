@@ -79,7 +79,7 @@ func (c *chain) adoptIterates() {
 	case head[0].Primes == 1 && counter == "" && len(right) > 2 && counted(right[0]) && right[0].Bare() && right.Index("+", "-") == 1:
 		c.alias(head[0], next)
 	case counter != scriptsOf(head[0]) && right.Has(counted):
-		if values, ok := c.countedValues(head[0], counter); ok {
+		if values, ok := c.countedValues(head[0], counter); ok && !c.givenOtherValues(values) {
 			c.alias(head[0], next)
 			for _, v := range values {
 				c.alias(v.atom, v.value)
@@ -122,6 +122,22 @@ func (c *chain) countedValues(iterate tex.Atom, counter string) (values []counte
 		}
 	}
 	return values, ok
+}
+
+// givenOtherValues reports whether a later statement may give one of the atoms another value.
+func (c *chain) givenOtherValues(values []countedValue) bool {
+	r := &resolve.Resolver{Scope: c.scope.Extend(), Text: c.page.Text}
+	for _, v := range values {
+		r.AddValue(v.atom, v.value)
+	}
+	return slices.ContainsFunc(c.following(c.index), func(later *statement) bool {
+		if len(later.Signs) == 0 || !slices.ContainsFunc(values, func(v countedValue) bool { return v.atom.Key() == later.head.Key() }) {
+			return false
+		}
+		cl := c.claim(later.head, "=", later.Members[1].List)
+		cl.scope = r.Scope
+		return cl.try(situation{}).status != agrees
+	})
 }
 
 func scriptsOf(a tex.Atom) string {
