@@ -57,6 +57,7 @@ func TestWhatReachesAResult(t *testing.T) {
 		{"no convention", `h = u\,at`, `$h = at/3$`, 0},
 		{"a balance", balance, `$R(y,x)\pi(y) = R(x,y)\pi(x)$`, 1},
 		{"one side of it", balance, `$\pi(x)R(x,y) = R(x,y)\pi(x)$`, 0},
+		{"a supposed balance that is false", balance, `Suppose $\pi(x)R(x,y) = \pi(x)R(y,x)$.`, 0},
 		{"a symbol that is to go", ratio, `$\pi(y)/\pi(x) = 1/(\pi(x)/\pi(y))$`, 0},
 		{"that symbol gone", ratio, `$\pi(y)/\pi(x) = 1/(\phi(x)/\phi(y))$`, 1},
 		{"a definition, in another letter", `m = (a + b)/2`, `Let $c = a/2 + b/2$.`, 1},

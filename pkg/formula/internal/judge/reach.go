@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -277,7 +278,9 @@ func (g *goal) spokenOf(s saying, subject bool) bool {
 	case g.defines():
 		return beside(func(n *expr.Node) bool { return n.Root() != nil && (n.Root().Own || n.Root().Usually) })
 	case swapsArguments(g.Left, g.Right): // both sides of a balance have its value, so both are needed
-		return beside(func(n *expr.Node) bool { return swapsArguments(n, s.node) })
+		work := relationWork / 4
+		balance := &trial{claim: claim{scope: g.scope, sign: "=", work: &work}, situation: situation{Case: g.in}, reading: cmp.Or(s.reading, &expr.Reading{})}
+		return beside(func(n *expr.Node) bool { return swapsArguments(n, s.node) && balance.agreesWith(inStatesOf(s.node, n), s.node) })
 	case g.short() || isOrder(g.Sign):
 		return subject || beside(g.isLeft)
 	}
@@ -285,6 +288,7 @@ func (g *goal) spokenOf(s saying, subject bool) bool {
 }
 
 // swapsArguments reports whether a has only some f(x, y) where b has only f(y, x).
+// Products of kernels count as one f, since the way back takes them in the other order.
 func swapsArguments(a, b *expr.Node) bool {
 	return a.Has(func(call *expr.Node) bool {
 		n := len(call.Args)
@@ -293,9 +297,30 @@ func swapsArguments(a, b *expr.Node) bool {
 		}
 		back := *call
 		back.Args = append(slices.Clone(call.Args[:n-2]), call.Args[n-1], call.Args[n-2])
-		in := func(n, part *expr.Node) bool { return n.Has(func(m *expr.Node) bool { return expr.Same(m, part) }) }
+		in := func(side, part *expr.Node) bool {
+			return side.Has(func(m *expr.Node) bool {
+				product := m.Op == expr.Apply && part.Op == expr.Apply && m.Args[0].Op == expr.Mul && part.Args[0].Op == expr.Mul
+				return expr.Same(m, part) || product && slices.EqualFunc(m.Args[1:], part.Args[1:], sameLetter)
+			})
+		}
 		return in(b, &back) && !in(b, call) && !in(a, &back)
 	})
+}
+
+// sameLetter reports whether a and b are written as one letter. A state that is not declared is a new symbol in each relation.
+func sameLetter(a, b *expr.Node) bool {
+	return a.Op == expr.Ref && b.Op == expr.Ref && a.Sym.Name == b.Sym.Name
+}
+
+// inStatesOf returns n with each of its states taken to be the one of that letter in model.
+func inStatesOf(model, n *expr.Node) *expr.Node {
+	for _, own := range n.Uses {
+		i := slices.IndexFunc(model.Uses, func(s *expr.Symbol) bool { return s != own && s.Kind == own.Kind && s.Name == own.Name })
+		if i >= 0 && (own.Kind == expr.State || own.Kind == expr.Bound) {
+			n = expr.On(expr.At, own, n, expr.Of(model.Uses[i]))
+		}
+	}
+	return n
 }
 
 // isLeft reports whether n is the left side of the goal in another spelling.

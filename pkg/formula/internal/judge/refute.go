@@ -177,6 +177,9 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 	if t.vanishes && t.l.Op == expr.Expect && t.l.Name == "P" {
 		grave("the let block rules its event out")
 	}
+	if c.cappedElsewhere(t, rec) {
+		grave("it is true once capped at 1, as the text seems to mean")
+	}
 	if st.Unsure {
 		grave("its layout can be read in more than one way")
 	}

@@ -124,6 +124,13 @@ func (c claim) try(s situation) *trial {
 	return best
 }
 
+// agreesWith reports whether the relation is true of other sides, under the same reading and in the same situation.
+func (t *trial) agreesWith(l, r *expr.Node) bool {
+	other := &trial{claim: t.claim, situation: t.situation, reading: t.reading, l: l, r: r, status: undecided}
+	other.run()
+	return other.status == agrees
+}
+
 // indices returns the free indices of the trial.
 func (t *trial) indices() []*expr.Symbol { return resolve.FreeIndices(t.l, t.r) }
 
