@@ -30,7 +30,7 @@ func borrowOutputs(files fs.FS, chapter string, sheet *notebook.Notebook) error 
 	for i, c := range sheet.Cells {
 		role, source := c.Metadata.NBGrader, string(c.Source)
 		switch {
-		case c.Type != notebook.Code, course.IsCheck(c):
+		case c.Type != notebook.Code, role != nil && role.Grade, course.IsCheck(c):
 		case role != nil && role.Solution:
 			for name, d := range decls.Split(source).Scope() {
 				if d.Kind == token.FUNC {

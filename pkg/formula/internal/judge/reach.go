@@ -280,7 +280,9 @@ func (g *goal) spokenOf(s saying, subject bool) bool {
 	case swapsArguments(g.Left, g.Right): // both sides of a balance have its value, so both are needed
 		work := relationWork / 4
 		balance := &trial{claim: claim{scope: g.scope, sign: "=", work: &work}, situation: situation{Case: g.in}, reading: cmp.Or(s.reading, &expr.Reading{})}
-		return beside(func(n *expr.Node) bool { return swapsArguments(n, s.node) && balance.agreesWith(inStatesOf(s.node, n), s.node) })
+		return beside(func(n *expr.Node) bool {
+			return swapsArguments(n, s.node) && balance.agreesWith(inStatesOf(s.node, n), s.node)
+		})
 	case g.short() || isOrder(g.Sign):
 		return subject || beside(g.isLeft)
 	}
