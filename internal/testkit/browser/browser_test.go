@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -29,5 +30,18 @@ func TestOutsideRequests(t *testing.T) {
 	p := &Page{requests: []string{"http://127.0.0.1:1/", "data:image/png;base64,", "file:///a.html", outside}}
 	if got := p.OutsideRequests(); !slices.Equal(got, []string{outside}) {
 		t.Errorf("the outside requests are %q", got)
+	}
+}
+
+func TestAxe(t *testing.T) {
+	const page = `data:text/html,<!doctype html><html lang="en"><title>A</title><main><h1>A</h1>`
+	p := New(t)
+	p.Open(page)
+	if got := p.Axe(); len(got) > 0 {
+		t.Errorf("a sound page has the faults %q", got)
+	}
+	p.Open(page + "<input>")
+	if got := p.Axe(); len(got) != 1 || !strings.HasPrefix(got[0], "label:") {
+		t.Errorf("a box with no label has the faults %q", got)
 	}
 }
