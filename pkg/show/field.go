@@ -2,120 +2,62 @@ package show
 
 import (
 	"image/color"
+	"math"
 	"slices"
+
+	"gonum.org/v1/plot/vg"
 )
 
-// gridSize is the number of values along each side of a grid.
-const gridSize = 81
-
-// A grid holds a function's values on a rectangle: z[j*gridSize+i] is at (xs[i], ys[j]).
-type grid struct{ xs, ys, z []float64 }
-
-func tabulate(method string, f func(x, y float64) float64, xLo, xHi, yLo, yHi float64) grid {
-	requireRange(method, xLo, xHi)
-	requireRange(method, yLo, yHi)
-	g := grid{xs: Linspace(xLo, xHi, gridSize), ys: Linspace(yLo, yHi, gridSize)}
-	for _, y := range g.ys {
-		for _, x := range g.xs {
-			g.z = append(g.z, f(x, y))
-		}
-	}
-	return g
-}
-
-func (g grid) at(i, j int) float64 { return g.z[j*gridSize+i] }
-
-// interpolate returns the value at (x, y), if the grid covers that point.
-func (g grid) interpolate(x, y float64) (float64, bool) {
-	const n = gridSize - 1
-	u, v := n*(x-g.xs[0])/(g.xs[n]-g.xs[0]), n*(y-g.ys[0])/(g.ys[n]-g.ys[0])
-	if u < 0 || u > n || v < 0 || v > n {
-		return 0, false
-	}
-	i, j := min(int(u), n-1), min(int(v), n-1)
-	u, v = u-float64(i), v-float64(j)
-	return (1-v)*((1-u)*g.at(i, j)+u*g.at(i+1, j)) + v*((1-u)*g.at(i, j+1)+u*g.at(i+1, j+1)), true
-}
-
-// Heat colours a rectangle by the value of f, which it evaluates on an 81×81 grid.
-// It hides what was added before it, so add it first.
-func (p *Plot) Heat(label string, f func(x, y float64) float64, xLo, xHi, yLo, yHi float64) *Plot {
-	g := tabulate("Heat", f, xLo, xHi, yLo, yHi)
-	s := p.annotate(label, Black, g.xs, g.ys)
-	s.tight, s.scale = true, scaleFor(g.z, blues)
+// Field colours a rectangle by values on a grid that is width cells across, and
+// gives it a colour bar. The cell in column i and row j holds values[j*width+i],
+// and row 0 is at the bottom. NaN stands for a missing value, and is grey.
+// A field hides what was added before it, so add it first.
+func (p *Plot) Field(label string, values []float64, width int, xLo, xHi, yLo, yHi float64) *Plot {
+	requireRange("Field", xLo, xHi)
+	requireRange("Field", yLo, yHi)
+	require(width > 0 && len(values) > 0 && len(values)%width == 0,
+		"Field %q has %d values, which do not make whole rows of %d", label, len(values), width)
+	f := &field{slices.Clone(values), width, len(values) / width, xLo, xHi, yLo, yHi}
+	s := p.annotate(label, Black, []float64{xLo, xHi}, []float64{yLo, yHi})
+	s.tight, s.scale, p.square, p.field = true, scaleFor(values, blues), true, f
 	s.draw = func(c *canvas) {
 		c.paint(func(x, y float64) (color.NRGBA, bool) {
-			z, ok := g.interpolate(x, y)
-			return s.scale.at(z), ok
+			v, ok := f.at(x, y)
+			return s.scale.at(v), ok
 		})
 	}
 	return p
 }
 
-// Contour draws grey curves on which f equals each of the levels. With no
-// levels it takes six, evenly spaced between the least and greatest values of f.
-func (p *Plot) Contour(label string, f func(x, y float64) float64, xLo, xHi, yLo, yHi float64, levels ...float64) *Plot {
-	g := tabulate("Contour", f, xLo, xHi, yLo, yHi)
-	values := slices.DeleteFunc(slices.Clone(g.z), func(z float64) bool { return !finite(z) })
-	if len(levels) == 0 && len(values) > 0 {
-		lo, hi := slices.Min(values), slices.Max(values)
-		levels = Linspace(lo+0.04*(hi-lo), lo+0.9*(hi-lo), 6)
+// Sites marks cells of the last Field, such as those that were observed. Each is an index into its values.
+func (p *Plot) Sites(label string, sites []int) *Plot {
+	f := p.field
+	require(f != nil, "Sites must follow Field")
+	var xs, ys []float64
+	for _, site := range sites {
+		require(site >= 0 && site < len(f.values), "Sites %q: there is no site %d in a field of %d values", label, site, len(f.values))
+		xs = append(xs, f.xLo+(float64(site%f.cols)+0.5)/float64(f.cols)*(f.xHi-f.xLo))
+		ys = append(ys, f.yLo+(float64(site/f.cols)+0.5)/float64(f.rows)*(f.yHi-f.yLo))
 	}
-	s := p.annotate(label, Grey, g.xs, g.ys)
-	s.tight, s.rule = true, true
-	var curves [][2][]float64
-	for _, level := range levels {
-		curves = append(curves, g.contour(level)...)
-	}
-	s.draw = func(c *canvas) {
-		for _, curve := range curves {
-			c.polyline(s.lineStyle(), curve[0], curve[1])
-		}
-	}
+	s := p.annotate(label, Black, xs, ys)
+	s.key = pointKey
+	s.draw = s.marks(vg.Length(min(max(6/math.Pow(float64(len(sites)), 0.25), 0.7), 2.5)))
 	return p
 }
 
-// contour returns the xs and ys of each curve at one level. It finds where the
-// level crosses the sides of the grid's triangles, and joins the crossings in order.
-func (g grid) contour(level float64) (curves [][2][]float64) {
-	type side [2]int // indices into g.z, the one below the level first
-	next, entered := map[side]side{}, map[side]bool{}
-	var sides []side
-	for k := range gridSize * (gridSize - 1) {
-		if k%gridSize == gridSize-1 {
-			continue
-		}
-		for _, t := range [][3]int{{k, k + 1, k + gridSize + 1}, {k, k + gridSize + 1, k + gridSize}} {
-			var in, out side
-			for i, a := range t {
-				if b := t[(i+1)%3]; g.z[a] < level && g.z[b] >= level {
-					in = side{a, b}
-				} else if g.z[b] < level && g.z[a] >= level {
-					out = side{b, a}
-				}
-			}
-			if in != out && finite(g.z[t[0]]+g.z[t[1]]+g.z[t[2]]) {
-				next[in], entered[out] = out, true
-				sides = append(sides, in)
-			}
-		}
+// A field is a grid of values laid over a rectangle.
+type field struct {
+	values             []float64
+	cols, rows         int
+	xLo, xHi, yLo, yHi float64
+}
+
+// at returns the value of the cell that holds (x, y), if one does.
+func (f *field) at(x, y float64) (float64, bool) {
+	u, v := (x-f.xLo)/(f.xHi-f.xLo), (y-f.yLo)/(f.yHi-f.yLo)
+	if u < 0 || u > 1 || v < 0 || v > 1 {
+		return 0, false
 	}
-	// Open curves are followed from their ends; whatever then remains is a loop.
-	ends := slices.DeleteFunc(slices.Clone(sides), func(s side) bool { return entered[s] })
-	for _, s := range append(ends, sides...) {
-		var xs, ys []float64
-		for more := true; more; {
-			a, b := s[0], s[1]
-			t := (level - g.z[a]) / (g.z[b] - g.z[a])
-			xs = append(xs, (1-t)*g.xs[a%gridSize]+t*g.xs[b%gridSize])
-			ys = append(ys, (1-t)*g.ys[a/gridSize]+t*g.ys[b/gridSize])
-			from := s
-			s, more = next[from]
-			delete(next, from)
-		}
-		if len(xs) > 1 {
-			curves = append(curves, [2][]float64{xs, ys})
-		}
-	}
-	return curves
+	i, j := min(int(u*float64(f.cols)), f.cols-1), min(int(v*float64(f.rows)), f.rows-1)
+	return f.values[j*f.cols+i], true
 }

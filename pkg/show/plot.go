@@ -22,6 +22,7 @@ type Plot struct {
 	square     bool // a unit is as long on one axis as on the other
 	bare       bool // no axes
 	barGroups  int
+	field      *field // the last one added
 }
 
 // A series is one thing drawn on a plot.

@@ -44,15 +44,19 @@ func (p *Plot) Curve(label string, f func(x float64) float64, lo, hi float64) *P
 // Points marks the points (xs[i], ys[i]). The more there are, the smaller they are drawn.
 func (p *Plot) Points(label string, xs, ys []float64) *Plot {
 	s := p.add(label, pointKey, abscissae("Points", label, xs, ys), ys)
-	radius := vg.Length(min(max(10/math.Pow(float64(len(ys)), 0.25), 1.1), 3.2))
-	s.draw = func(c *canvas) {
+	s.draw = s.marks(vg.Length(min(max(10/math.Pow(float64(len(ys)), 0.25), 1.1), 3.2)))
+	return p
+}
+
+// marks returns what draws the series' points.
+func (s *series) marks(radius vg.Length) func(*canvas) {
+	return func(c *canvas) {
 		for i, x := range s.xs {
 			if at, ok := c.at(x, s.ys[i]); ok && c.contains(at) {
 				marker(c.Canvas, s, at, radius)
 			}
 		}
 	}
-	return p
 }
 
 // Histogram draws the density of xs in equal bins from lo to hi. Values outside
