@@ -10,7 +10,7 @@ import (
 
 // files is the course, so that an installed crib needs no clone.
 //
-//go:embed go.mod go.sum NOTICE pkg notebooks exercises solutions
+//go:embed course.json go.mod go.sum NOTICE pkg notebooks exercises solutions
 var files embed.FS
 
 func main() { os.Exit(cli.Main(files)) }

@@ -3,6 +3,7 @@ package course
 import (
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,6 +20,7 @@ const (
 )
 
 var (
+	chapterName    = regexp.MustCompile(`^\d\d-[a-z0-9][a-z0-9-]*$`)
 	solutionRegion = regexp.MustCompile(`(?ms)^([ \t]*)// BEGIN SOLUTION$.*?// END SOLUTION$`)
 	schemeItem     = regexp.MustCompile(`^- (\d+): (.+)$`)
 	// reachesLine follows an item of a scheme, and names the results that earn it.
@@ -27,18 +29,43 @@ var (
 	reservedID = regexp.MustCompile(`^(origin|(prose|hint|cell)-\d+|.*-check)$`)
 )
 
-func loadChapter(files fs.FS, name string) (*Chapter, error) {
+// chapterNames lists the chapters that have a lesson or a sheet, in order.
+func chapterNames(files fs.FS) ([]string, error) {
+	var names []string
+	sources := map[string]string{} // by the chapter's number
+	for _, kind := range []Kind{Lesson, Solution} {
+		found, _ := fs.Glob(files, kind.Source("[^.]*")) // the pattern is well formed
+		for _, source := range found {
+			name := strings.TrimSuffix(path.Base(source), ".md")
+			number, _, _ := strings.Cut(name, "-")
+			switch {
+			case !chapterName.MatchString(name):
+				return nil, fmt.Errorf("%s:1: name a chapter with two digits, then small letters, digits and hyphens, as in 01-importance-sampling.md", source)
+			case slices.Contains(names, name):
+			case sources[number] != "":
+				return nil, fmt.Errorf("%s:1: %s is chapter %s too: give each chapter its own number, and its lesson and sheet the same name", source, sources[number], number)
+			default:
+				names, sources[number] = append(names, name), source
+			}
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+func (course *Course) loadChapter(name string) (*Chapter, error) {
 	number, _, _ := strings.Cut(name, "-")
-	c := &Chapter{Name: name, Checks: "ch" + number}
+	c, files := &Chapter{Course: course.ID, Name: name, Checks: "ch" + number}, course.Files
 	var err error
 	if c.lesson, err = readBlocks(files, Lesson.Source(name)); err != nil {
 		return nil, err
 	}
-	if len(c.lesson) > 0 {
-		c.Title, _ = heading(c.lesson[0].text)
+	if c.sheet, err = readBlocks(files, Solution.Source(name)); err != nil {
+		return nil, err
 	}
-	if c.Title == "" {
-		return nil, fmt.Errorf("%s: a lesson starts with its heading", Lesson.Source(name))
+	first := slices.Concat(c.lesson, c.sheet, []block{{file: Lesson.Source(name), line: 1}})[0]
+	if c.Title, _ = heading(first.text); c.Title == "" || first.kind != prose {
+		return nil, fmt.Errorf("%s:%d: a chapter starts with its heading, as in \"# Importance sampling\"", first.file, first.line)
 	}
 	for i, b := range c.lesson {
 		switch b.kind {
@@ -50,9 +77,6 @@ func loadChapter(files fs.FS, name string) (*Chapter, error) {
 		default:
 			return nil, fmt.Errorf("%s: a lesson cannot hold a block of kind %q", b.at, b.kind)
 		}
-	}
-	if c.sheet, err = readBlocks(files, Solution.Source(name)); err != nil {
-		return nil, err
 	}
 	if err := c.readSheet(); err != nil {
 		return nil, err

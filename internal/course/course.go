@@ -3,9 +3,13 @@
 package course
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,8 +27,19 @@ import (
 	"github.com/cribbook/crib/pkg/check/ch08"
 )
 
-// Module is the course's Go module.
+// Module is the built-in course's Go module, which every course may import.
 const Module = "github.com/cribbook/crib"
+
+// BuiltInID is the id of the course that comes with crib.
+const BuiltInID = notebook.BuiltInCourse
+
+// ModuleOf returns the path of the Go module that holds a course's pkg.
+func ModuleOf(id string) string {
+	if id == BuiltInID || id == "" {
+		return Module
+	}
+	return "course/" + id
+}
 
 // checks maps each chapter's package of checks to its exercises.
 var checks = map[string][]check.Checker{
@@ -35,14 +50,25 @@ var checks = map[string][]check.Checker{
 
 // A Course is every chapter, in order.
 type Course struct {
-	Files    fs.FS // the repository's layout, on disk or embedded
-	Chapters []*Chapter
+	ID, Title   string
+	Chapters    []*Chapter
+	Assignments []*Assignment
+
+	Released     bool // it is what students get, so it holds no answers
+	CheckWritten bool // students have the mathematics in their written answers checked
+
+	Files   fs.FS  // on disk or embedded
+	Dir     string // the absolute path of Files, if [Open] read them
+	BuiltIn fs.FS  // the built-in course's files
+
+	description *description
 }
 
 // A Chapter is a lesson and its exercises.
 type Chapter struct {
+	Course string // the id of its course
 	Name   string // such as "01-monte-carlo-weights"
-	Title  string // the lesson's heading
+	Title  string // the lesson's heading, or else the sheet's
 	Checks string // the name of its package under pkg/check
 
 	Given     []string // the locked cells of Go that answers may use
@@ -103,38 +129,128 @@ func (e *Exercise) Marks() int {
 	return available
 }
 
-// Load reads the course from files laid out as the repository is.
-func Load(files fs.FS) (*Course, error) {
-	sources, _ := fs.Glob(files, "notebooks/src/*.md") // the pattern is well formed
-	if len(sources) == 0 {
-		return nil, fmt.Errorf("there are no lessons in notebooks/src: run this at the top of Crib's repository")
+// Load reads a course that needs no other: the built-in one, or one whose assignments do not draw on it.
+func Load(files fs.FS) (*Course, error) { return LoadBeside(files, nil) }
+
+// Open reads the course in a folder. Its assignments may draw on the course in builtIn.
+func Open(dir string, builtIn fs.FS) (*Course, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
 	}
-	c := &Course{Files: files}
-	for _, source := range sources {
-		chapter, err := loadChapter(files, strings.TrimSuffix(path.Base(source), ".md"))
+	if _, err := os.Stat(filepath.Join(dir, DescriptionFile)); err != nil {
+		return nil, fmt.Errorf("%s is not a course's folder, since it has no %s: \"crib new\" makes one", dir, DescriptionFile)
+	}
+	c, err := LoadBeside(os.DirFS(dir), builtIn)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(filepath.Join(dir, "pkg", "show")); err != nil && c.ID == BuiltInID {
+		return nil, c.description.mistake("/id", "%q is the built-in course's id: choose another", c.ID)
+	}
+	c.Dir = dir
+	return c, nil
+}
+
+// LoadBeside reads the course in files. Its assignments may draw on the course in builtIn.
+func LoadBeside(files, builtIn fs.FS) (*Course, error) {
+	d, err := readDescription(files)
+	if err != nil {
+		return nil, err
+	}
+	c := &Course{
+		ID: d.ID, Title: d.Title, Released: d.Released, CheckWritten: *cmp.Or(d.CheckWritten, new(true)),
+		Files: files, BuiltIn: builtIn, description: d,
+	}
+	if c.ID == BuiltInID {
+		c.BuiltIn = files
+	}
+	names, err := chapterNames(files)
+	if err != nil {
+		return nil, err
+	}
+	if len(names) == 0 && len(d.Assignments) == 0 {
+		return nil, errors.New("there are no chapters in notebooks/src or solutions/src: run this at the top of a course's folder")
+	}
+	for _, name := range names {
+		chapter, err := c.loadChapter(name)
 		if err != nil {
 			return nil, err
 		}
 		c.Chapters = append(c.Chapters, chapter)
 	}
+	if err := c.readAssignments(d); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 
-// Find returns the chapter that a person means by "1", "01", its name or its notebook's path.
+// All returns the course's chapters, and then the built-in ones that its assignments draw on.
+func (c *Course) All() []*Chapter {
+	all := slices.Clone(c.Chapters)
+	for _, a := range c.Assignments {
+		for _, ch := range a.Chapters() {
+			if !slices.Contains(all, ch) {
+				all = append(all, ch)
+			}
+		}
+	}
+	return all
+}
+
+// Find returns the chapter that a person means by "1", "01", its name, its key or its notebook's path.
+// The course's own chapters come first, and "crib/1" means a built-in one that it draws on.
 func (c *Course) Find(name string) (*Chapter, error) {
-	want := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".ipynb")
+	want, owner := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".ipynb"), strings.ToLower(path.Dir(name))
 	if n, err := strconv.Atoi(want); err == nil {
 		want = fmt.Sprintf("%02d", n)
 	}
 	var names []string
-	for _, chapter := range c.Chapters {
+	for _, chapter := range c.All() {
 		number, words, _ := strings.Cut(chapter.Name, "-")
-		if want == chapter.Name || want == number || want == words {
+		another := (owner == BuiltInID || owner == c.ID) && owner != chapter.CourseID()
+		if !another && (want == chapter.Name || want == number || want == words) {
 			return chapter, nil
 		}
 		names = append(names, chapter.Name)
 	}
 	return nil, fmt.Errorf("there is no chapter %q; the chapters are %s", name, strings.Join(names, ", "))
+}
+
+// CourseID returns the id of the chapter's course.
+func (c *Chapter) CourseID() string { return cmp.Or(c.Course, BuiltInID) }
+
+// Key tells the chapter from those of every course: "stats101/01-importance", or a built-in chapter's name alone.
+func (c *Chapter) Key() string {
+	if c.CourseID() == BuiltInID {
+		return c.Name
+	}
+	return c.Course + "/" + c.Name
+}
+
+// ChecksPath returns the import path of the chapter's checks.
+func (c *Chapter) ChecksPath() string { return ModuleOf(c.Course) + "/" + c.ChecksDir() }
+
+// ChecksDir returns the folder of the chapter's checks, from the top of its course.
+func (c *Chapter) ChecksDir() string { return "pkg/check/" + c.Checks }
+
+// Has reports whether the chapter has a notebook of this kind. It may lack a lesson, or a sheet.
+func (c *Chapter) Has(kind Kind) bool {
+	if kind == Lesson {
+		return len(c.lesson) > 0
+	}
+	return len(c.sheet) > 0
+}
+
+// IDs lists the exercises and questions, in the order of the sheet.
+func (c *Chapter) IDs() []string {
+	var ids []string
+	for _, b := range c.sheet {
+		if b.kind == answer || b.kind == written {
+			ids = append(ids, b.id)
+		}
+	}
+	return ids
 }
 
 // Exercise returns the code exercise with the given id, or nil.

@@ -50,7 +50,7 @@ const FailsTag = "fails"
 // has its exercise's id, both as the cell's id and as nbgrader's.
 func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 	nb := &notebook.Notebook{Cells: []notebook.Cell{}, Major: 4, Minor: 5, Metadata: notebook.Metadata{
-		Crib:         &notebook.Stamp{Chapter: c.Name, Format: notebook.Format, Kind: string(kind)},
+		Crib:         &notebook.Stamp{Chapter: c.Name, Course: c.CourseID(), Format: notebook.Format, Kind: string(kind)},
 		Kernelspec:   map[string]any{"name": KernelName, "display_name": KernelTitle, "language": "go"},
 		LanguageInfo: map[string]any{"name": "go", "file_extension": ".go", "mimetype": "text/x-go"},
 	}}

@@ -1,10 +1,14 @@
 package course
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The kinds of block in a source file.
@@ -38,10 +42,23 @@ type block struct {
 	question *Question // the question that it is part of, if any
 }
 
-// readBlocks splits a source file. Prose is also split at each heading of
-// level 2 or 3, so that a notebook's sections fold.
-func readBlocks(files fs.FS, name string) ([]block, error) {
+// readText reads a file in UTF-8, or in the encoding that its byte order mark names.
+func readText(files fs.FS, name string) (string, error) {
 	data, err := fs.ReadFile(files, name)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	return text, err
+}
+
+// readBlocks splits a source file. Prose is also split at each heading of
+// level 2 or 3, so that a notebook's sections fold. A missing file has no blocks.
+func readBlocks(files fs.FS, name string) ([]block, error) {
+	data, err := readText(files, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +84,7 @@ func readBlocks(files fs.FS, name string) ([]block, error) {
 		id, rest, _ := strings.Cut(arguments, " ")
 		current, closer = block{kind: kind, id: id, rest: rest, at: fmt.Sprintf("%s:%d", name, number), file: name, line: number + 1}, end
 	}
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(data) {
 		number++
 		line = strings.TrimRight(line, "\r\n")
 		opener, arguments, _ := strings.Cut(line, " ")

@@ -3,6 +3,7 @@ package notebook
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -58,10 +59,17 @@ type Metadata struct {
 // A Stamp says which of the course's notebooks this is.
 type Stamp struct {
 	Chapter string `json:"chapter"`
+	Course  string `json:"course,omitempty"` // its id; read it with [Stamp.CourseID]
 	Format  int    `json:"format"`
 	Inputs  string `json:"inputs"` // a hash of what it was built from
 	Kind    string `json:"kind"`   // the folder that it was built into
 }
+
+// BuiltInCourse is the id of the course that comes with crib.
+const BuiltInCourse = "crib"
+
+// CourseID returns the id of the notebook's course. A stamp that names none is the built-in course's.
+func (s *Stamp) CourseID() string { return cmp.Or(s.Course, BuiltInCourse) }
 
 // A Cell is one cell of a notebook.
 type Cell struct {

@@ -33,6 +33,9 @@ func Targets(c *course.Course, chapters []*course.Chapter) ([]Target, error) {
 	var targets []Target
 	for _, chapter := range chapters {
 		for _, kind := range course.Kinds {
+			if !chapter.Has(kind) {
+				continue
+			}
 			t := Target{Path: kind.Path(chapter.Name), Runs: kind != course.Sheet, nb: chapter.Notebook(kind)}
 			hash, err := inputsHash(c.Files, t.nb, t.Runs)
 			if err != nil {
