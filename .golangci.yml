@@ -56,6 +56,12 @@ linters:
           files: ["**/pkg/**", "!**/pkg/show/**", "!**/pkg/check/**", "!$test"]
           deny:
             - pkg: github.com/cribbook/crib/pkg/check
+        # It does not build on Windows.
+        portable:
+          files: ["$all", "!**/internal/whole/**"]
+          deny:
+            - pkg: github.com/google/renameio
+              desc: use internal/whole
         # Test tools stay in tests.
         product:
           files: ["$all", "!**/internal/testkit/**", "!$test"]

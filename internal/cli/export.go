@@ -13,12 +13,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/cribbook/crib/internal/class/export"
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/whole"
 )
 
 func exportCommand(files fs.FS) *cobra.Command {
@@ -159,5 +159,5 @@ func writeNew(path string, data []byte) error {
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
-	return renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
+	return whole.WriteFile(path, data, 0o666)
 }

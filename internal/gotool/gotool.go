@@ -15,12 +15,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"syscall"
 )
 
 // Source holds this package's files.
 //
-//go:embed gotool.go build.go
+//go:embed gotool.go build.go group_unix.go
 var Source embed.FS
 
 // A Toolchain is a Go that can build the course. Its fields are named as in "go env".
@@ -84,11 +83,9 @@ func (t Toolchain) Go() string { return filepath.Join(t.GOROOT, "bin", "go") }
 
 // Command returns "go args..." in dir, outside any Go workspace. Cancelling ctx ends its children too.
 func (t Toolchain) Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, t.Go(), args...)
+	cmd := Group(ctx, t.Go(), args...)
 	cmd.Dir = dir
 	cmd.Env = append(append(cmd.Environ(), "GOWORK=off"), t.Settings()...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return cmd
 }
 

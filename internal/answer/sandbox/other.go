@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -27,7 +26,7 @@ func start(cmd *exec.Cmd, c Command) (release func(), err error) {
 		return nil, Available()
 	}
 	// In its own group it misses Ctrl-C, which would look like a crash.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.SysProcAttr = ownGroup()
 	return func() {}, cmd.Start()
 }
 

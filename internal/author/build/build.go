@@ -10,10 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
+	"github.com/cribbook/crib/internal/whole"
 )
 
 // MaxBytes bounds a saved notebook, since each rebuild adds it to the history again.
@@ -93,5 +92,5 @@ func (t Target) Build(ctx context.Context, root string, execute Execute) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, data, 0o644)
+	return whole.WriteFile(path, data, 0o644)
 }

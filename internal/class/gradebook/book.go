@@ -23,9 +23,9 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/whole"
 )
 
 // Format is the version of the folder's layout and files. Earlier ones are read too.
@@ -155,5 +155,5 @@ func writeFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, data, 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return whole.WriteFile(path, data, 0o644)
 }

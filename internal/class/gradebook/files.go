@@ -17,9 +17,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/cribbook/crib/internal/markup"
+	"github.com/cribbook/crib/internal/whole"
 	"github.com/cribbook/crib/internal/written"
 )
 
@@ -66,19 +65,16 @@ func (b *Book) Keep(name string, open func() (io.ReadCloser, error)) (File, erro
 		return f, err
 	}
 	defer r.Close()
-	w, err := renameio.NewPendingFile(target, renameio.WithTempDir(filepath.Dir(target)), renameio.WithPermissions(0o644))
-	if err != nil {
-		return f, err
-	}
-	defer func() { _ = w.Cleanup() }() // it fails only to remove a temporary file
-	sum := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(w, sum), r); err != nil {
-		return f, err
-	}
-	if hex.EncodeToString(sum.Sum(nil)) != f.ID {
-		return f, fmt.Errorf("%s changed while it was being read", name)
-	}
-	return f, w.CloseAtomicallyReplace()
+	return f, whole.Write(target, 0o644, func(w io.Writer) error {
+		sum := sha256.New()
+		if _, err := io.Copy(io.MultiWriter(w, sum), r); err != nil {
+			return err
+		}
+		if hex.EncodeToString(sum.Sum(nil)) != f.ID {
+			return fmt.Errorf("%s changed while it was being read", name)
+		}
+		return nil
+	})
 }
 
 // KeepBytes is Keep for a file that is in memory.

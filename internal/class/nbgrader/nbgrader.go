@@ -11,9 +11,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/whole"
 )
 
 //go:embed nbgrader_config.py
@@ -39,7 +38,7 @@ func Write(dir string, c *course.Course, chapters []*course.Chapter, out io.Writ
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
-		if err := renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
+		if err := whole.WriteFile(path, data, 0o666); err != nil {
 			return err
 		}
 		fmt.Fprintln(out, "Wrote", path)

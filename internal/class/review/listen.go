@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
 	"github.com/cribbook/crib/internal/class/gradebook"
+	"github.com/cribbook/crib/internal/whole"
 )
 
 const (
@@ -87,7 +87,10 @@ func (s *Server) chooseAddress(port int) (err error) {
 		fmt.Fprintf(s.log, "The port was %d last time. In a page that is still open, press \"It has a new address\".\n", last)
 	}
 	data, _ := json.Marshal(s.address) // numbers and a string always encode
-	return renameio.WriteFile(filepath.Join(s.book.Dir, addressFile), data, 0o600, renameio.WithTempDir(s.book.Dir), renameio.WithStaticPermissions(0o600))
+	return whole.Write(filepath.Join(s.book.Dir, addressFile), 0o600, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }
 
 // join leaves the address that open pages know as it is.

@@ -4,17 +4,14 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
-	"time"
 
-	"github.com/google/renameio/v2"
+	"github.com/cribbook/crib/internal/whole"
 )
 
 // CacheDir returns the folder that holds all that Crib sets up. It may be deleted at any time.
@@ -77,7 +74,7 @@ func ensureFile(path string, data []byte) error {
 	if bytes.HasPrefix(data, []byte("#!")) {
 		mode = 0o777
 	}
-	return renameio.WriteFile(path, data, mode, renameio.WithTempDir(filepath.Dir(path)))
+	return whole.WriteFile(path, data, mode)
 }
 
 // digest names some contents by a short hash. The fmt package prints maps in order.
@@ -111,33 +108,6 @@ func once(ctx context.Context, dir string, progress io.Writer, install func() er
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, completeMark), nil, 0o666)
-}
-
-// lock takes a lock that child processes inherit, which a locking library would not allow.
-// So if crib is killed, the next one waits for the installer that it left running.
-func lock(ctx context.Context, path string, progress io.Writer) (unlock func(), err error) {
-	fd, err := syscall.Open(path, syscall.O_CREAT|syscall.O_RDWR, 0o666)
-	if err != nil {
-		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
-	}
-	unlock = func() {
-		_ = syscall.Flock(fd, syscall.LOCK_UN) // it may never have been taken
-		_ = syscall.Close(fd)
-	}
-	err = step(progress, "Waiting for another crib to finish setting up", func() error {
-		for ctx.Err() == nil {
-			if err := syscall.Flock(fd, syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
-				return err
-			}
-			time.Sleep(100 * time.Millisecond)
-		}
-		return ctx.Err()
-	})
-	if err != nil {
-		unlock()
-		return nil, err
-	}
-	return unlock, nil
 }
 
 const completeMark = ".complete"

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/cribbook/crib/internal/gotool"
 )
 
 // Conda returns a folder of the cache that holds the given packages from
@@ -38,7 +40,7 @@ func createConda(ctx context.Context, installer, dir string, packages []string) 
 	}
 	defer os.RemoveAll(downloads)
 	args := []string{"create", "--yes", "--quiet", "--prefix", dir, "--override-channels", "--channel", "conda-forge"}
-	cmd := command(ctx, installer, append(args, packages...)...)
+	cmd := gotool.Group(ctx, installer, append(args, packages...)...)
 	cmd.Env = append(os.Environ(), "CONDA_PKGS_DIRS="+downloads, "CONDA_REGISTER_ENVS=false")
 	return run(cmd)
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+
+	"github.com/cribbook/crib/internal/gotool"
 )
 
 // jupyterPackages are what a private Jupyter is made of, in a form that conda and pip both read.
@@ -31,7 +33,7 @@ func prepareJupyter(ctx context.Context, cache string, progress io.Writer) (stri
 				if err := installJupyter(ctx, installer, dir); err != nil {
 					return err
 				}
-				return run(command(ctx, filepath.Join(dir, "bin", "jupyter"), "lab", "--version"))
+				return run(gotool.Group(ctx, filepath.Join(dir, "bin", "jupyter"), "lab", "--version"))
 			})
 			if err == nil || ctx.Err() != nil {
 				return err
@@ -67,7 +69,7 @@ func findJupyter(ctx context.Context, cache string) (string, error) {
 	if err != nil {
 		return "", nil
 	}
-	versions, err := output(command(ctx, jupyter, "--version"))
+	versions, err := output(gotool.Group(ctx, jupyter, "--version"))
 	if err != nil || !suitable(versions) {
 		return "", nil
 	}
@@ -100,11 +102,11 @@ func installers() []string {
 
 func installJupyter(ctx context.Context, installer, dir string) error {
 	if installer == "python3" {
-		if err := run(command(ctx, installer, "-m", "venv", dir)); err != nil {
+		if err := run(gotool.Group(ctx, installer, "-m", "venv", dir)); err != nil {
 			return err
 		}
 		args := append([]string{"-m", "pip", "install", "--no-cache-dir"}, jupyterPackages...)
-		return run(command(ctx, filepath.Join(dir, "bin", "python"), args...))
+		return run(gotool.Group(ctx, filepath.Join(dir, "bin", "python"), args...))
 	}
 	return createConda(ctx, installer, dir, jupyterPackages)
 }

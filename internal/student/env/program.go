@@ -8,9 +8,8 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/whole"
 )
 
 // keepProgram returns a folder that holds a copy of the running crib, for terminals and
@@ -37,7 +36,7 @@ func keepProgram(cache string) (string, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}
-	return dir, renameio.WriteFile(filepath.Join(dir, "crib"), program, 0o777, renameio.WithTempDir(dir))
+	return dir, whole.WriteFile(filepath.Join(dir, "crib"), program, 0o777)
 }
 
 // dropUnused removes the copies that have not been started for a month, since each is large.

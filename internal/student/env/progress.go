@@ -2,12 +2,10 @@ package env
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"os/exec"
 	"path/filepath"
-	"syscall"
 	"time"
 )
 
@@ -36,14 +34,6 @@ func step(progress io.Writer, title string, work func() error) error {
 			return err
 		}
 	}
-}
-
-// command returns a command whose cancellation ends its children too.
-func command(ctx context.Context, name string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	return cmd
 }
 
 // output runs cmd and returns what it printed. An error ends with the program's last words.

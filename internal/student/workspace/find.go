@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/cribbook/crib/internal/whole"
 )
 
 // DefaultDir returns the first of these: the workspace that the current folder is in, the
@@ -56,7 +56,7 @@ func (w *Workspace) Remember() error {
 	if err := os.MkdirAll(filepath.Dir(note), 0o777); err != nil {
 		return err
 	}
-	return renameio.WriteFile(note, []byte(w.Dir+"\n"), 0o666, renameio.WithTempDir(filepath.Dir(note)))
+	return whole.WriteFile(note, []byte(w.Dir+"\n"), 0o666)
 }
 
 // lastNote returns the path of the file that names the workspace last opened.

@@ -12,9 +12,9 @@ import (
 	"slices"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/whole"
 )
 
 // Format is the version of a workspace's record.
@@ -119,7 +119,7 @@ func (w *Workspace) write(name string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
+	return whole.WriteFile(path, data, 0o666)
 }
 
 // writeNew puts data in stem.ipynb, or under the next free name, and returns the name.
