@@ -2,6 +2,8 @@
 // I = E f(X), where the values f(xₙ) are uncorrelated and identically distributed.
 //
 // Everything follows from I and the relative variance ε = Var f(X) / I².
+//
+// It also has two ways to make the variance smaller: [Importance] sampling and a [ControlVariate].
 package montecarlo
 
 import (
