@@ -41,7 +41,7 @@ type Poisson struct {
 	Lambda float64
 
 	Method        Method
-	RankTolerance float64 // tol in [PivotedCholesky]; 0 means 1e-12
+	RankTolerance float64 // tol in [PivotedCholesky]; 0 means 1e-12. See [Model.ErrorBound]
 	MaxIterations int     // 0 means 200
 }
 
@@ -56,6 +56,8 @@ type Model struct {
 	// Slack bounds the harm of the low-rank factor: the fit would be exact if
 	// each log mean had an offset no larger than this. It is 0 for Dense.
 	Slack float64
+
+	distance float64 // bounds the RKHS norm of this fit less the exact one
 }
 
 // LogMean returns f(x).
@@ -69,6 +71,22 @@ func (m *Model) LogMean(x []float64) float64 {
 
 // Mean returns exp f(x), the expected count at x.
 func (m *Model) Mean(x []float64) float64 { return math.Exp(m.LogMean(x)) }
+
+// ErrorBound bounds how far the low-rank factor has moved LogMean(x) from the
+// exact fit, at any x. A small bound is also one on the relative error of Mean(x).
+// It is 0 for Dense, and for LowRank it is at most
+//
+//	√(RankTolerance · κ · k(x, x)) · Σ |yᵢ − μᵢ| / λ,
+//
+// where κ is the largest k(xᵢ, xᵢ). Note the square root: away from the data, a
+// tolerance of 1e-12 gives about six digits, and fewer for large counts. The bound is a
+// worst case, in which no two misfits cancel. It leaves out rounding in Newton's method.
+//
+// The fit maximises J among sums of the pivots' kernel functions. So the gradient of
+// J there is Σ (yᵢ − μᵢ) eᵢ, where eᵢ is the part of k(·, xᵢ) that they leave out, and
+// ‖eᵢ‖² ≤ RankTolerance · κ. The penalty makes J strongly concave, so the maximum
+// lies within ‖gradient‖/λ. Lastly |h(x)| ≤ ‖h‖ √k(x, x) for any h in the RKHS.
+func (m *Model) ErrorBound(x []float64) float64 { return m.distance * math.Sqrt(m.Kernel(x, x)) }
 
 // Fit fits the counts y at the inputs xs, by Newton's method with step halving.
 // It stops when a step moves no log mean by as much as 1e-8.
@@ -151,6 +169,7 @@ func (p Poisson) fitLowRank(L Factor, xs [][]float64, y []float64) (*Model, erro
 		m.Centres = append(m.Centres, slices.Clone(xs[pivot]))
 	}
 	// With α = (y − μ)/λ the fit is LLᵀα, which differs from Kα by at most this.
-	m.Slack = max(L.Residual, 0) * floats.Distance(y, exp(history[len(history)-1].LogMeans), 1) / p.Lambda
+	residual, weight := max(L.Residual, 0), floats.Distance(y, exp(history[len(history)-1].LogMeans), 1)/p.Lambda
+	m.Slack, m.distance = residual*weight, math.Sqrt(residual)*weight
 	return m, nil
 }
