@@ -1,5 +1,7 @@
 // Package dataset holds small real data sets. Each call returns a fresh
 // copy. CREDITS.md, beside this file, gives their sources and licences.
+//
+// For data of your own, see [ReadCSV].
 package dataset
 
 import (
