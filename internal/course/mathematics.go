@@ -46,6 +46,10 @@ func (c *Chapter) Passages() []Passage {
 			case scheme:
 				add(b, scope, reachesLine.ReplaceAllString(b.text, ""))
 			case prose, hint, derivation:
+				if opening := b; b.kind == derivation && b.id != "" { // it states a result
+					opening.line, opening.ties = b.line-1, ""
+					add(opening, scope, b.title())
+				}
 				add(b, scope, b.text)
 			}
 		}
@@ -105,5 +109,7 @@ func (q *Question) Earned(item int, answer *formula.Report) (line int, err error
 // intention matches the comment by which an author says that a row is meant to fail, or to go unchecked.
 var intention = regexp.MustCompile(`[ \t]*% (?:unchecked|fails)\b[^\n$]*`)
 
-// forReaders returns text without the author's comments to the build.
-func forReaders(text string) string { return intention.ReplaceAllString(text, "") }
+// forReaders returns text without the author's comments to the build, or marks for the book.
+func forReaders(text string) string {
+	return notebookOnly.ReplaceAllString(intention.ReplaceAllString(text, ""), "$1")
+}

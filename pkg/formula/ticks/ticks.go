@@ -118,7 +118,7 @@ func Table(let formula.Let) string {
 	header := rows.Len()
 	for _, item := range let.Items {
 		if !item.Hidden {
-			row(tableCell(item.Symbols), tableCell(item.Kind), tableCell(item.Words))
+			row(TableCell(item.Symbols), TableCell(item.Kind), TableCell(item.Words))
 		}
 	}
 	if rows.Len() == header {
@@ -127,8 +127,8 @@ func Table(let formula.Let) string {
 	return rows.String()
 }
 
-// tableCell keeps text on one line, and a bar in its words from ending the cell.
-func tableCell(text string) string {
+// TableCell fits Markdown in a table. It keeps text on one line, and a bar in its words from ending the cell.
+func TableCell(text string) string {
 	pieces := strings.Split(strings.Join(strings.Fields(text), " "), "$")
 	for i := 0; i < len(pieces); i += 2 {
 		pieces[i] = strings.ReplaceAll(pieces[i], "|", `\|`)
