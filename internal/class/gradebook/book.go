@@ -1,6 +1,6 @@
 // Package gradebook keeps a marking folder:
 //
-//	gradebook.json   the format's version and the seed of the checks
+//	gradebook.json   the format's version, the seed of the checks, and the course and assignment
 //	checked/         what crib mark found, one file for each student and chapter
 //	marked/          what the instructor decided, likewise; crib mark changes none of them
 //	files/           the notebooks, pictures and PDFs that were handed in, named for their contents
@@ -13,6 +13,7 @@ package gradebook
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,9 +29,6 @@ import (
 	"github.com/cribbook/crib/internal/whole"
 )
 
-// Format is the version of the folder's layout and files. Earlier ones are read too.
-const Format = 2
-
 const (
 	indexFile  = "gradebook.json"
 	checkedDir = "checked"
@@ -39,26 +37,24 @@ const (
 
 // A Book is an open marking folder. Goroutines and processes may share one.
 type Book struct {
-	Dir    string
-	Seed   uint64 // of the checks' random inputs, so that marking again agrees
-	Course *course.Course
+	Dir  string
+	Seed uint64 // of the checks' random inputs, so that marking again agrees
+	Syllabus
 
 	mu   sync.Mutex
 	rows sync.Map // file name → cachedRow
 }
 
-type index struct {
-	Format int    `json:"format"`
-	Seed   uint64 `json:"seed,string"`
-}
+// Create is [Syllabus.Create] for a course's whole chapters.
+func Create(dir string, c *course.Course) (*Book, error) { return Syllabus{Course: c}.Create(dir) }
 
 // Create opens the marking folder dir for new entries, and makes it if it is missing or empty.
-// A folder of an earlier format takes this one, so that a release which would misread it refuses it.
-func Create(dir string, c *course.Course) (*Book, error) {
+// A folder of an earlier format takes a later one, so that a release which would misread it refuses it.
+func (s Syllabus) Create(dir string) (*Book, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	b := &Book{Dir: dir, Course: c}
+	b := &Book{Dir: dir, Syllabus: s}
 	err := b.locked(func() error {
 		i, err := readIndex(dir)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -71,10 +67,13 @@ func Create(dir string, c *course.Course) (*Book, error) {
 		} else if err != nil {
 			return err
 		}
-		if _, err := b.Rows(); err != nil || i.Format == Format {
+		if err := b.admit(i.Setting); err != nil {
 			return err
 		}
-		return writeJSON(filepath.Join(dir, indexFile), index{Format, i.Seed})
+		if _, err := b.Rows(); err != nil {
+			return err
+		}
+		return b.remember(i)
 	})
 	if err != nil {
 		return nil, err
@@ -84,7 +83,8 @@ func Create(dir string, c *course.Course) (*Book, error) {
 	return b, err
 }
 
-// Open opens an existing marking folder, and changes nothing in it. It refuses one that it cannot read whole.
+// Open opens an existing marking folder of the course c, with the assignment that it remembers.
+// It changes nothing but its note of where the course is, and refuses a folder that it cannot read whole.
 func Open(dir string, c *course.Course) (*Book, error) {
 	i, err := readIndex(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -92,25 +92,23 @@ func Open(dir string, c *course.Course) (*Book, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	b := &Book{Dir: dir, Seed: i.Seed, Course: c}
+	b := &Book{Dir: dir, Seed: i.Seed, Syllabus: Syllabus{Course: c}}
+	now := b.setting()
+	if now.CourseID != i.CourseID {
+		return nil, fmt.Errorf("%s holds marks for the course %s, not for %s", dir, cmp.Or(i.CourseID, course.BuiltInID), c.ID)
+	}
+	if i.Assignment != "" {
+		if b.Assignment, err = c.Assignment(i.Assignment); err != nil {
+			return nil, fmt.Errorf("%s holds the marks for an assignment that has left %s: %w", dir, course.DescriptionFile, err)
+		}
+	}
 	if _, err := b.Rows(); err != nil {
 		return nil, err
 	}
-	return b, nil
-}
-
-func readIndex(dir string) (index, error) {
-	var i index
-	path := filepath.Join(dir, indexFile)
-	switch err := readJSON(path, &i); {
-	case err != nil:
-		return i, err
-	case i.Format < 1:
-		return i, fmt.Errorf("%s is damaged: it gives no format", path)
-	case i.Format > Format:
-		return i, fmt.Errorf("%s has format %d, and this crib reads up to format %d: update crib", dir, i.Format, Format)
+	if now.Path != i.Path && c.Dir != "" {
+		_ = b.locked(func() error { return b.remember(i) }) // a folder that cannot be written still opens
 	}
-	return i, nil
+	return b, nil
 }
 
 // locked runs f while no other goroutine or process is changing the folder.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/pkg/check"
 )
 
@@ -28,15 +29,16 @@ type Origin struct {
 	Told   bool   `json:"told,omitempty"`   // the instructor said whose it is
 	// Displaced has the sums of the files in whose place the instructor put this one, or for format 1 their names.
 	Displaced []string `json:"displaced,omitempty"`
-	Marker    string   `json:"marker,omitempty"` // the build of Crib that checked it
+	Marker    string   `json:"marker,omitempty"` // the build of Crib and of the course that checked it
 }
 
 // An Entry is what the marker found in one submission.
 type Entry struct {
 	Key
-	Name   string `json:"name,omitempty"` // the student's name, where the layout gives one beside the id
-	File   string `json:"file"`           // within the submissions
-	Digest string `json:"digest"`         // of the cells that were marked
+	Course string `json:"course,omitempty"` // the id of the chapter's course; empty for the built-in one
+	Name   string `json:"name,omitempty"`   // the student's name, where the layout gives one beside the id
+	File   string `json:"file"`             // within the submissions
+	Digest string `json:"digest"`           // of the cells that were marked
 	Origin
 	// Unreadable is the cause, if the file could not be marked.
 	Unreadable string `json:"unreadable,omitempty"`
@@ -70,7 +72,7 @@ func fileName(student string) string {
 }
 
 func (b *Book) path(dir string, k Key) string {
-	return filepath.Join(b.Dir, dir, fileName(k.Student)+"+"+k.Chapter+".json")
+	return filepath.Join(b.Dir, dir, fileName(k.Student)+"+"+strings.ReplaceAll(k.Chapter, "/", ".")+".json")
 }
 
 // vet says why an entry that was read from path cannot be one that Put stored there.
@@ -88,7 +90,12 @@ func (b *Book) vet(e *Entry, path string) error {
 
 // Put stores an entry in place of any with the same key. Publish then brings
 // marks.csv and the feedback up to date.
-func (b *Book) Put(e *Entry) error { return writeJSON(b.path(checkedDir, e.Key), e) }
+func (b *Book) Put(e *Entry) error {
+	if ch := b.Chapter(e.Chapter); ch != nil && ch.CourseID() != course.BuiltInID {
+		e.Course = ch.CourseID()
+	}
+	return writeJSON(b.path(checkedDir, e.Key), e)
+}
 
 // Entry returns the entry with the given key, or nil if there is none.
 func (b *Book) Entry(k Key) (*Entry, error) {

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	_ "embed"
 	"html/template"
+	"math"
+	"slices"
 	"sync"
 
 	"github.com/cribbook/crib/internal/course"
@@ -33,13 +35,14 @@ func courseHTML(text string) template.HTML {
 // feedbackPictures bounds the bytes of pictures in a page, so that it can be sent.
 const feedbackPictures = 4 << 20
 
-type chapterFeedback struct {
+// A ChapterFeedback is what a student is told of one chapter.
+type ChapterFeedback struct {
 	Row
 	Title     string
 	Most      float64 // the total's maximum
 	Files     []File
-	Exercises []exerciseFeedback
-	Questions []questionFeedback
+	Exercises []ExerciseFeedback
+	Questions []QuestionFeedback
 }
 
 // A verdict is the instructor's mark, unless that was given to other work.
@@ -48,28 +51,36 @@ type verdict struct {
 	Changed bool // since it was marked
 }
 
-type exerciseFeedback struct {
+// An ExerciseFeedback has the student's own code, and each criterion's name and message.
+type ExerciseFeedback struct {
 	check.Result
 	verdict
 	Title, Code       string
 	Earned, Available int
 	Waits             bool // it has no mark
 	Attempted         bool
+	Weight            float64
 }
 
-type questionFeedback struct {
+// A QuestionFeedback is the mark for a written answer. Its Question holds the worked answer, which is not for students.
+type QuestionFeedback struct {
 	*course.Question
 	verdict
-	Given template.HTML
-	Blank bool
+	Given  template.HTML
+	Blank  bool
+	Weight float64
 }
 
-// feedback returns the page of the student whose rows these are. It leaves out
+// Feedback returns the page of the student whose rows these are. It leaves out
 // the flags, which are for the instructor.
-func (b *Book) feedback(rows []Row) ([]byte, error) {
-	var chapters []chapterFeedback
+func (b *Book) Feedback(rows []Row) ([]byte, error) {
+	var chapters []ChapterFeedback
 	in := &markup.Inert{MaxPictures: feedbackPictures}
 	for _, r := range rows {
+		if r.Missing {
+			chapters = append(chapters, ChapterFeedback{Row: r, Title: b.Chapter(r.Chapter).Title})
+			continue
+		}
 		// The row is made again, so that it is of the very entry that is shown.
 		e, err := b.Entry(r.Key)
 		if err != nil {
@@ -78,21 +89,32 @@ func (b *Book) feedback(rows []Row) ([]byte, error) {
 		if e == nil {
 			continue
 		}
-		f, err := b.chapterFeedback(e, in)
+		f, err := b.feedbackOn(e, in)
 		if err != nil {
 			return nil, err
 		}
 		chapters = append(chapters, f)
 	}
+	data := map[string]any{"Who": cmp.Or(rows[0].Name, rows[0].Student), "Chapters": chapters, "Script": markup.ScriptSource()}
+	if a := b.Assignment; a != nil {
+		total := b.total(rows, false)
+		if slices.ContainsFunc(chapters, func(f ChapterFeedback) bool { return f.Total == nil && f.Chapter != "" }) {
+			total.Total = nil
+		}
+		data["Assignment"], data["Total"], data["Most"] = a.Title, total.Total, new(a.Total())
+	}
 	var page bytes.Buffer
-	err := feedbackPage.Execute(&page, map[string]any{
-		"Who": cmp.Or(rows[0].Name, rows[0].Student), "Chapters": chapters, "Script": markup.ScriptSource(),
-	})
+	err := feedbackPage.Execute(&page, data)
 	page.WriteString(string(markup.Standalone(page.String())))
 	return page.Bytes(), err
 }
 
-func (b *Book) chapterFeedback(e *Entry, in *markup.Inert) (f chapterFeedback, err error) {
+// FeedbackOn returns what [Book.Feedback] shows of one entry.
+func (b *Book) FeedbackOn(e *Entry) (ChapterFeedback, error) {
+	return b.feedbackOn(e, &markup.Inert{MaxPictures: feedbackPictures})
+}
+
+func (b *Book) feedbackOn(e *Entry, in *markup.Inert) (f ChapterFeedback, err error) {
 	marks, err := b.Marks(e.Key)
 	if err != nil {
 		return f, err
@@ -102,10 +124,11 @@ func (b *Book) chapterFeedback(e *Entry, in *markup.Inert) (f chapterFeedback, e
 		return f, err
 	}
 	chapter := b.Chapter(e.Chapter)
-	f.Title, f.Most = chapter.Title, *f.CodeMax+*f.WrittenMax
-	for _, result := range e.Code {
+	f.Title, f.Most = chapter.Title, math.Round((*f.CodeMax+*f.WrittenMax)*100)/100
+	results, _ := b.Results(e)
+	for _, result := range results {
 		s := f.Answers[result.ID]
-		x := exerciseFeedback{Result: result, verdict: verdictOf(s), Title: result.ID, Code: e.Answers[result.ID].Text}
+		x := ExerciseFeedback{Result: result, verdict: verdictOf(s), Title: result.ID, Code: e.Answers[result.ID].Text, Weight: b.Weight(chapter, result.ID)}
 		if exercise := chapter.Exercise(result.ID); exercise != nil {
 			x.Title = exercise.Title
 		}
@@ -120,12 +143,12 @@ func (b *Book) chapterFeedback(e *Entry, in *markup.Inert) (f chapterFeedback, e
 	if err != nil {
 		return f, err
 	}
-	for _, q := range chapter.Questions {
+	for _, q := range b.Questions(chapter) {
 		s := f.Answers[q.ID]
 		if s.Changed() {
 			f.Written, f.Total = nil, nil
 		}
-		f.Questions = append(f.Questions, questionFeedback{q, verdictOf(s), v.answer(q.ID), s.Blank})
+		f.Questions = append(f.Questions, QuestionFeedback{q, verdictOf(s), v.answer(q.ID), s.Blank, b.Weight(chapter, q.ID)})
 	}
 	return f, nil
 }

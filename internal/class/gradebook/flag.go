@@ -29,13 +29,15 @@ const (
 	PassedOver FlagKind = "passed over" // a later run's file did not replace this one
 	Unowned    FlagKind = "unowned"     // the file's name may not say whose it is
 	Late       FlagKind = "late"
+	NotSet     FlagKind = "not set" // another file is of a course or chapter that does not count
+	Release    FlagKind = "release" // the notebook may be of another release or course
 )
 
 // The kinds that a row adds, from the state of its marks.
 const (
 	Changed    FlagKind = "changed"   // the answer is not the one that was marked
 	Outdated   FlagKind = "outdated"  // the scheme is not the one that was marked to
-	Unchecked  FlagKind = "unchecked" // the machine failed
+	Unchecked  FlagKind = "unchecked" // the machine failed, or the exercise has changed since
 	Overridden FlagKind = "overridden"
 )
 

@@ -61,7 +61,7 @@ func TestAnotherReleaseRewritesNothing(t *testing.T) {
 	other := &course.Course{Chapters: slices.DeleteFunc(slices.Clone(c.Chapters), func(ch *course.Chapter) bool { return ch.Name == chapter })}
 	_, opening := gradebook.Open(dir, other)
 	_, creating := gradebook.Create(dir, other)
-	_, publishing := (&gradebook.Book{Dir: dir, Course: other}).Publish()
+	_, publishing := (&gradebook.Book{Dir: dir, Syllabus: gradebook.Syllabus{Course: other}}).Publish()
 	for _, err := range []error{opening, creating, publishing} {
 		if err == nil || !strings.Contains(err.Error(), chapter) {
 			t.Errorf("without the chapter: %v", err)

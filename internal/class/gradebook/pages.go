@@ -38,7 +38,7 @@ func (b *Book) writePages(rows []Row, trust bool) error {
 		if trust && bytes.HasSuffix(tail(path), stamp) {
 			continue
 		}
-		data, err := b.feedback(rows)
+		data, err := b.Feedback(rows)
 		if err != nil {
 			return err
 		}
@@ -66,10 +66,16 @@ func (b *Book) commonSources() []byte {
 	sum := sha256.New()
 	words := json.NewEncoder(sum)
 	_ = words.Encode([]string{feedbackSource, markup.ScriptSource()}) // all of this is text and numbers
-	for _, c := range b.Course.Chapters {
+	if a := b.Assignment; a != nil {
+		_ = words.Encode(a.Title)
+		for _, t := range a.Items {
+			_ = words.Encode([]any{t.Chapter.Key(), t.ID, t.Weight})
+		}
+	}
+	for _, c := range b.Chapters() {
 		_ = words.Encode([]any{c.Title, c.Questions})
 		for _, e := range c.Exercises {
-			_ = words.Encode([]any{e.Title, e.Marks()})
+			_ = words.Encode([]any{e.ID, e.Title, e.Marks()})
 		}
 	}
 	return sum.Sum(nil)

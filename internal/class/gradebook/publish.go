@@ -35,7 +35,7 @@ func (b *Book) publish(trust bool) (keptAs string, err error) {
 		for _, t := range []struct {
 			name    string
 			records [][]string
-		}{{TableFile, tableRecords(rows)}, {QuestionsFile, b.questionRecords(rows)}} {
+		}{{TableFile, b.tableRecords(rows)}, {QuestionsFile, b.questionRecords(rows)}} {
 			as, err := b.writeTable(t.name, t.records)
 			if as != "" {
 				kept = append(kept, as)
@@ -52,14 +52,23 @@ func (b *Book) publish(trust bool) (keptAs string, err error) {
 // FeedbackPath returns where a student's page is, within the folder.
 func FeedbackPath(student string) string { return FeedbackDir + "/" + fileName(student) + ".html" }
 
-func tableRecords(rows []Row) [][]string {
+func (b *Book) tableRecords(rows []Row) [][]string {
 	records := [][]string{{"student", "chapter", "status", "code", "code_max", "written", "written_max", "total", "flags", "name", "file", "feedback"}}
-	for _, r := range rows {
-		records = append(records, []string{
-			asText(r.Student), r.Chapter, string(r.Status),
-			Number(r.Code), Number(r.CodeMax), Number(r.Written), Number(r.WrittenMax), Number(r.Total),
-			asText(strings.Join(r.Notes(), "; ")), asText(r.Name), asText(r.File), FeedbackPath(r.Student),
-		})
+	if b.Assignment != nil {
+		records[0] = append(records[0], "assignment", "assignment_total", "assignment_max")
+	}
+	for _, own := range byStudent(rows) {
+		var whole []string
+		if a := b.Assignment; a != nil {
+			whole = []string{a.ID, Number(b.total(own, false).Total), Number(new(a.Total()))}
+		}
+		for _, r := range own {
+			records = append(records, append([]string{
+				asText(r.Student), r.Chapter, string(r.Status),
+				Number(r.Code), Number(r.CodeMax), Number(r.Written), Number(r.WrittenMax), Number(r.Total),
+				asText(strings.Join(r.Notes(), "; ")), asText(r.Name), asText(r.File), FeedbackPath(r.Student),
+			}, whole...))
+		}
 	}
 	return records
 }

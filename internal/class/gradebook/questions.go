@@ -10,6 +10,9 @@ const QuestionsFile = "questions.csv"
 
 func (b *Book) questionRecords(rows []Row) [][]string {
 	records := [][]string{{"student", "chapter", "question", "kind", "status", "mark", "max", "items_met", "comment", "name"}}
+	if b.Assignment != nil {
+		records[0] = append(records[0], "weight")
+	}
 	for _, r := range rows {
 		if r.Answers == nil {
 			continue
@@ -21,10 +24,14 @@ func (b *Book) questionRecords(rows []Row) [][]string {
 				return
 			}
 			status, points := s.result(kind == "code")
-			records = append(records, []string{
+			record := []string{
 				asText(r.Student), r.Chapter, id, kind, status, Number(points), strconv.Itoa(most),
 				itemsMet(s.Mark.Ticks), asText(s.Mark.Comment), asText(r.Name),
-			})
+			}
+			if b.Assignment != nil {
+				record = append(record, strconv.FormatFloat(b.Weight(chapter, id), 'f', -1, 64))
+			}
+			records = append(records, record)
 		}
 		for _, q := range chapter.Questions {
 			add(q.ID, "written", q.Marks())

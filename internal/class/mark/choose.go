@@ -18,13 +18,14 @@ import (
 
 // An attempt is the file that counts for one student and chapter.
 type attempt struct {
-	chapter  *course.Chapter // nil if the file is unreadable and gives no clue
-	file     string
-	notebook *notebook.Notebook // nil if it is unreadable
-	cause    string             // why it is unreadable
-	flags    []gradebook.Flag
-	source   *submission.File   // that the notebook was read from
-	others   []*submission.File // the student's files that are neither readable exercises nor lessons
+	chapter     *course.Chapter // nil if the file is unreadable and gives no clue
+	file        string
+	notebook    *notebook.Notebook // nil if it is unreadable
+	cause       string             // why it is unreadable
+	otherCourse string             // the id of the course that it is of, if that is why
+	flags       []gradebook.Flag
+	source      *submission.File   // that the notebook was read from
+	others      []*submission.File // the student's files that are neither readable exercises nor lessons
 
 	own                  bool // it is neither the course's solutions nor a spare copy
 	secondary            bool // it is a fresh copy, or pasted into another chapter's notebook
@@ -40,18 +41,19 @@ func (a *attempt) flag(kind gradebook.FlagKind, format string, args ...any) {
 }
 
 // choose reads a student's files, and returns the one that counts for each chapter.
-func choose(c *course.Course, s *submission.Student) []*attempt {
+func (t *sorter) choose(s *submission.Student) []*attempt {
 	var (
 		chosen, damaged []*attempt
 		strangers       []string // files that are not exercises, each with the reason
+		unset           []*unsetError
 		others          = slices.Clone(s.Others)
 	)
 	find := func(ch *course.Chapter) int {
 		return slices.IndexFunc(chosen, func(a *attempt) bool { return a.chapter == ch })
 	}
 	for _, f := range s.Files {
-		found, err := read(c, f)
-		switch {
+		found, err := t.read(f)
+		switch aside, isUnset := errors.AsType[*unsetError](err); {
 		case err == nil:
 			for _, a := range found {
 				if i := find(a.chapter); i < 0 {
@@ -60,13 +62,15 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 					chosen[i] = better(chosen[i], a)
 				}
 			}
+		case isUnset:
+			aside.file, unset = path.Base(f.Name), append(unset, aside)
 		case f.Doubtful || errors.Is(err, answer.ErrLesson) || errors.Is(err, answer.ErrForeign):
 			strangers = append(strangers, fmt.Sprintf("%s: %v", path.Base(f.Name), err))
 			if !errors.Is(err, answer.ErrLesson) {
 				others = append(others, f)
 			}
 		default:
-			damaged = append(damaged, &attempt{chapter: guessChapter(c, f), file: f.Name, source: f, cause: err.Error(), late: f.Late})
+			damaged = append(damaged, &attempt{chapter: guessChapter(t.Chapters(), f), file: f.Name, source: f, cause: err.Error(), late: f.Late})
 			others = append(others, f)
 		}
 	}
@@ -94,16 +98,30 @@ func choose(c *course.Course, s *submission.Student) []*attempt {
 			chosen = append(chosen, d)
 		}
 	}
+	// Whole workspaces hold much that was not set, which matters only if it may stand in for what was.
+	slices.SortStableFunc(unset, func(a, b *unsetError) int { return truth(b.begun) - truth(a.begun) })
+	lacking := t.Assignment != nil && len(chosen) < len(t.Chapters())
+	for _, u := range unset {
+		for _, a := range chosen {
+			if u.begun && (lacking || u.course != "") {
+				a.flag(gradebook.NotSet, "%s was not marked: %v", u.file, u)
+			}
+		}
+	}
 	if len(chosen) == 0 {
+		a := new(attempt)
+		for _, u := range slices.Backward(unset) {
+			strangers, a.otherCourse = slices.Insert(strangers, 0, fmt.Sprintf("%s: %v", u.file, u)), cmp.Or(u.course, a.otherCourse)
+		}
 		const shown = 3
-		cause := "no exercise notebook was handed in"
+		a.cause = "no exercise notebook was handed in"
 		for _, f := range s.Others {
 			strangers = append(strangers, path.Base(f.Name))
 		}
 		if len(strangers) > 0 {
-			cause += ", only " + strings.Join(strangers[:min(len(strangers), shown)], ", ")
+			a.cause += ", only " + strings.Join(strangers[:min(len(strangers), shown)], ", ")
 		}
-		chosen = append(chosen, &attempt{cause: cause})
+		chosen = append(chosen, a)
 	}
 	for _, a := range chosen {
 		a.others = slices.DeleteFunc(slices.Clone(others), func(f *submission.File) bool { return f == a.source })
@@ -139,8 +157,7 @@ func better(earlier, later *attempt) *attempt {
 	return winner
 }
 
-// read returns an attempt for each chapter in a file.
-func read(c *course.Course, f *submission.File) ([]*attempt, error) {
+func readNotebook(f *submission.File) (*notebook.Notebook, error) {
 	r, err := f.Open()
 	if err != nil {
 		return nil, err
@@ -151,10 +168,17 @@ func read(c *course.Course, f *submission.File) ([]*attempt, error) {
 		return nil, err
 	}
 	// A zip's checksum is tested only at the end of the file.
-	if _, err := io.Copy(io.Discard, r); err != nil {
+	_, err = io.Copy(io.Discard, r)
+	return nb, err
+}
+
+// read returns an attempt for each chapter in a file that counts.
+func (t *sorter) read(f *submission.File) ([]*attempt, error) {
+	nb, err := readNotebook(f)
+	if err != nil {
 		return nil, err
 	}
-	chapters, err := answer.Chapters(c, nb)
+	chapters, err := t.chaptersOf(nb)
 	if err != nil {
 		return nil, err
 	}
@@ -170,13 +194,14 @@ func read(c *course.Course, f *submission.File) ([]*attempt, error) {
 		if len(chapters) > 1 {
 			a.flag(gradebook.Attempts, "it holds %d chapters, and each is marked", len(chapters))
 		}
+		a.flags = append(a.flags, releaseFlags(ch, nb)...)
 		attempts = append(attempts, a)
 	}
 	return attempts, nil
 }
 
 // guessChapter returns the chapter that an unreadable file mentions most, or nil.
-func guessChapter(c *course.Course, f *submission.File) *course.Chapter {
+func guessChapter(chapters []*course.Chapter, f *submission.File) *course.Chapter {
 	text := path.Base(f.Name)
 	if r, err := f.Open(); err == nil {
 		start, _ := io.ReadAll(io.LimitReader(r, 1<<20)) // whatever can be read is a clue
@@ -185,7 +210,7 @@ func guessChapter(c *course.Course, f *submission.File) *course.Chapter {
 	}
 	var best *course.Chapter
 	most := 0
-	for _, ch := range c.Chapters {
+	for _, ch := range chapters {
 		mentions := strings.Count(text, ch.Name)
 		for _, e := range ch.Exercises {
 			mentions += strings.Count(text, `"`+e.ID+`"`)

@@ -5,10 +5,11 @@ import (
 
 	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/class/gradebook"
+	"github.com/cribbook/crib/internal/course"
 )
 
 // codeFlags returns what checking the code found to look at.
-func codeFlags(report *answer.Report) []gradebook.Flag {
+func codeFlags(ch *course.Chapter, report *answer.Report) []gradebook.Flag {
 	var flags []gradebook.Flag
 	for _, f := range report.Flags {
 		switch {
@@ -19,14 +20,18 @@ func codeFlags(report *answer.Report) []gradebook.Flag {
 			flags = append(flags, gradebook.Flag{Kind: gradebook.Checking, Answers: []string{f.Exercise}, Text: f.What()})
 		}
 	}
-	return append(flags, copyFlag(report.Copied)...)
+	return append(flags, copyFlag(ch, report.Copied)...)
 }
 
-func copyFlag(ids []string) []gradebook.Flag {
+func copyFlag(ch *course.Chapter, ids []string) []gradebook.Flag {
 	if len(ids) == 0 {
 		return nil
 	}
-	return []gradebook.Flag{{Kind: gradebook.Copied, Answers: ids, Text: "the published solution, verbatim"}}
+	text := "the published solution, verbatim"
+	if ch.CourseID() != course.BuiltInID {
+		text = "the same as your worked answer, word for word"
+	}
+	return []gradebook.Flag{{Kind: gradebook.Copied, Answers: ids, Text: text}}
 }
 
 // distinct drops each flag that repeats an earlier one.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/submission"
+	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/internal/written"
 )
@@ -56,11 +57,11 @@ func (r *run) keepNotebook(a *attempt, e *gradebook.Entry) (*written.Work, error
 	if e.Notebook, err = r.Book.Keep(a.source.Path, a.source.Open); err != nil {
 		return nil, err
 	}
-	work := written.Find(a.chapter, nb, r.Book.Course.Chapters...)
+	work := written.Find(a.chapter, nb, r.sorter.eligible(nb)...)
 	for _, w := range work.Answers {
 		e.Answers[w.ID] = gradebook.Answer{Text: w.Text, Attachments: w.Attachments}
 	}
-	e.Flags = append(e.Flags, writtenFlags(work)...)
+	e.Flags = append(e.Flags, r.writtenFlags(a.chapter, work)...)
 	return work, r.Book.KeepWork(e, work)
 }
 
@@ -137,7 +138,7 @@ func identity(parts []written.Part, texts []string) string {
 	return fmt.Sprintf("%.8x", sum.Sum(nil))
 }
 
-func writtenFlags(work *written.Work) []gradebook.Flag {
+func (r *run) writtenFlags(ch *course.Chapter, work *written.Work) []gradebook.Flag {
 	var (
 		flags        []gradebook.Flag
 		lost, copied []string
@@ -156,7 +157,7 @@ func writtenFlags(work *written.Work) []gradebook.Flag {
 		if w.Verbatim {
 			copied = append(copied, w.ID)
 		}
-		blank = blank || len(w.Parts) == 0
+		blank = blank || len(w.Parts) == 0 && r.Book.Weight(ch, w.ID) > 0
 	}
 	if len(lost) > 0 {
 		flags = append(flags, gradebook.Flag{Kind: gradebook.Elsewhere, Answers: lost, Text: "no answer cell was found"})
@@ -164,7 +165,7 @@ func writtenFlags(work *written.Work) []gradebook.Flag {
 	if strays := slices.Concat(work.Front, work.Strays); blank && len(strays) > 0 {
 		flags = append(flags, gradebook.Flag{Kind: gradebook.Elsewhere, Text: "an answer is blank, and the work in " + cellsOf(strays) + " is under no question"})
 	}
-	return append(flags, copyFlag(copied)...)
+	return append(flags, copyFlag(ch, copied)...)
 }
 
 func cellsOf(parts []written.Part) string {

@@ -44,8 +44,10 @@ type Outcome struct {
 	Failures []error
 	// Moved lists the files that an earlier run gave to someone else.
 	Moved []Move
-	// Stale counts the notebooks that another build of Crib checked, and that were not in this run.
+	// Stale counts the notebooks that another build of Crib or of the course checked, and that were not in this run.
 	Stale int
+	// OtherCourses has the ids of the other courses whose notebooks were all that some student handed in.
+	OtherCourses []string
 	// EditedTable names the file to which marks.csv was moved, if someone had edited it.
 	EditedTable string
 }
@@ -60,6 +62,7 @@ const maxFailures = 20
 type run struct {
 	*Marker
 	memory *semaphore.Weighted
+	sorter *sorter
 
 	mu       sync.Mutex
 	outcome  Outcome
@@ -71,6 +74,10 @@ type run struct {
 // feedback. If ctx ends, the work that is finished is kept for the next run.
 func (m *Marker) Mark(ctx context.Context, class *submission.Class) (*Outcome, error) {
 	r := &run{Marker: m, memory: semaphore.NewWeighted(inMemory), unplaced: map[*submission.Student]*attempt{}}
+	var err error
+	if r.sorter, err = newSorter(m.Book.Syllabus); err != nil {
+		return nil, err
+	}
 	if err := r.rehome(class); err != nil {
 		return nil, err
 	}
@@ -123,7 +130,7 @@ func (r *run) student(ctx context.Context, s *submission.Student) error {
 		return err
 	}
 	defer func() { r.memory.Release(held) }()
-	attempts := choose(r.Book.Course, s)
+	attempts := r.sorter.choose(s)
 	// Most of a large notebook is output, which is gone by now.
 	var kept int64
 	for _, a := range attempts {
@@ -142,6 +149,11 @@ func (r *run) student(ctx context.Context, s *submission.Student) error {
 	}
 	var failures []error
 	for _, a := range attempts {
+		r.mu.Lock()
+		if a.otherCourse != "" && !slices.Contains(r.outcome.OtherCourses, a.otherCourse) {
+			r.outcome.OtherCourses = append(r.outcome.OtherCourses, a.otherCourse)
+		}
+		r.mu.Unlock()
 		if a.chapter = cmp.Or(a.chapter, r.Only); a.chapter == nil {
 			r.mu.Lock()
 			r.unplaced[s] = a

@@ -12,7 +12,9 @@ import (
 func Known(rows []gradebook.Row) []submission.Known {
 	var known []submission.Known
 	for _, r := range rows {
-		known = append(known, submission.Known{ID: r.Student, Name: r.Name, File: r.File, Sum: r.Sum, Told: r.Told})
+		if !r.Missing {
+			known = append(known, submission.Known{ID: r.Student, Name: r.Name, File: r.File, Sum: r.Sum, Told: r.Told})
+		}
 	}
 	return known
 }

@@ -22,7 +22,7 @@ import (
 func (r *run) store(ctx context.Context, s *submission.Student, a *attempt) error {
 	key := gradebook.Key{Student: s.ID}
 	if a.chapter != nil {
-		key.Chapter = a.chapter.Name
+		key.Chapter = r.Book.Label(a.chapter)
 	}
 	old, err := r.Book.Entry(key)
 	if err != nil {
@@ -133,7 +133,7 @@ func (r *run) checkCode(ctx context.Context, a *attempt, e, old *gradebook.Entry
 			report.Results, e.Unchecked = append(report.Results, x.Unchecked(check.Failed, "")), append(e.Unchecked, x.ID)
 		}
 	}
-	e.Code, e.CodeFlags = report.Results, codeFlags(report)
+	e.Code, e.CodeFlags = report.Results, codeFlags(a.chapter, report)
 	for id, code := range report.Code {
 		e.Answers[id] = gradebook.Answer{Text: code}
 	}

@@ -21,11 +21,12 @@ type Summary struct {
 
 // A ChapterSummary is how one chapter's code exercises went.
 type ChapterSummary struct {
-	*course.Chapter
-	Marked   int
-	Tallies  map[string]Tally // by exercise
-	Mistakes map[Mistake]int
-	Slips    map[string][]SharedSlip // by question, the commonest first
+	*course.Chapter // with only the exercises and questions that count
+	Label           string
+	Marked          int
+	Tallies         map[string]Tally // by exercise
+	Mistakes        map[Mistake]int
+	Slips           map[string][]SharedSlip // by question, the commonest first
 }
 
 // A SharedSlip is a slip as one student wrote it, and how many make it.
@@ -51,10 +52,12 @@ func Summarise(book *gradebook.Book) (*Summary, error) {
 	slices.SortStableFunc(s.Looks, func(a, b gradebook.Row) int {
 		return truth(b.Status == gradebook.Unreadable) - truth(a.Status == gradebook.Unreadable)
 	})
-	for _, ch := range book.Course.Chapters {
-		c := ChapterSummary{Chapter: ch, Tallies: map[string]Tally{}, Mistakes: map[Mistake]int{}, Slips: map[string][]SharedSlip{}}
+	for _, ch := range book.Chapters() {
+		counted := *ch
+		counted.Exercises, counted.Questions = book.Exercises(ch), book.Questions(ch)
+		c := ChapterSummary{Chapter: &counted, Label: book.Label(ch), Tallies: map[string]Tally{}, Mistakes: map[Mistake]int{}, Slips: map[string][]SharedSlip{}}
 		for _, row := range rows {
-			if row.Chapter != ch.Name || row.Status == gradebook.Unreadable {
+			if row.Chapter != c.Label || row.Status == gradebook.Unreadable {
 				continue
 			}
 			e, err := book.Entry(row.Key)
@@ -62,7 +65,7 @@ func Summarise(book *gradebook.Book) (*Summary, error) {
 				return nil, cmp.Or(err, fmt.Errorf("the entry of %s has gone", row.Student))
 			}
 			s.Waiting += truth(row.Written == nil)
-			c.add(e)
+			c.add(e, row)
 		}
 		for _, slips := range c.Slips {
 			slices.SortStableFunc(slips, func(a, b SharedSlip) int { return b.Count - a.Count })
@@ -74,10 +77,10 @@ func Summarise(book *gradebook.Book) (*Summary, error) {
 	return s, nil
 }
 
-func (c *ChapterSummary) add(e *gradebook.Entry) {
+func (c *ChapterSummary) add(e *gradebook.Entry, row gradebook.Row) {
 	c.Marked++
 	for id, r := range e.Readings {
-		if r.Slip.TeX == "" {
+		if r.Slip.TeX == "" || c.Question(id) == nil {
 			continue
 		}
 		if i := slices.IndexFunc(c.Slips[id], func(s SharedSlip) bool { return s.Group != "" && s.Group == r.Slip.Group }); i >= 0 {
@@ -87,7 +90,7 @@ func (c *ChapterSummary) add(e *gradebook.Entry) {
 		}
 	}
 	for _, r := range e.Code {
-		if slices.Contains(e.Unchecked, r.ID) {
+		if s, counts := row.Answers[r.ID]; !counts || s.Unchecked {
 			continue
 		}
 		c.Tallies[r.ID] = c.Tallies[r.ID].add(r)
