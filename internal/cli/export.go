@@ -24,7 +24,8 @@ import (
 func exportCommand(files fs.FS) *cobra.Command {
 	var (
 		o                    export.Options
-		chapter, out, groups string
+		chapter, out, groups, courseDir string
+		zeroMissing bool
 		give                 []string
 	)
 	cmd := &cobra.Command{
@@ -42,7 +43,7 @@ func exportCommand(files fs.FS) *cobra.Command {
 			case cmd.Flags().Changed("out-of") && (!(o.OutOf > 0) || math.IsInf(o.OutOf, 0)):
 				return errors.New("--out-of is a number above 0")
 			}
-			book, err := openBook(files, args[0])
+			book, err := openBookOf(files, args[0], courseDir)
 			if err != nil {
 				return err
 			}
@@ -50,11 +51,9 @@ func exportCommand(files fs.FS) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if o.Chapter, err = markedChapter(book, rows, chapter); err != nil {
+			if rows, err = chooseMarks(&o, book, rows, chapter, zeroMissing); err != nil {
 				return err
 			}
-			o.Course = book.Course.Chapters
-			o.SeveralMarked = slices.ContainsFunc(rows, func(r gradebook.Row) bool { return r.Status != gradebook.Unreadable && r.Chapter != o.Chapter.Name })
 			if err := readRecipients(&o, groups, give); err != nil {
 				return err
 			}
@@ -72,7 +71,7 @@ func exportCommand(files fs.FS) *cobra.Command {
 					return err
 				}
 			}
-			printExport(cmd.OutOrStdout(), report, o.Chapter.Name)
+			printExport(cmd.OutOrStdout(), report, o.Name())
 			switch {
 			case report.Filled > 0:
 				printUpload(cmd.OutOrStdout(), report, out)
@@ -85,7 +84,9 @@ func exportCommand(files fs.FS) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the file to write (default: FILE's name, with -marked)")
-	cmd.Flags().StringVar(&chapter, "chapter", "", "the chapter, if DIR holds several")
+	cmd.Flags().StringVar(&chapter, "chapter", "", "export this chapter alone; needed if DIR holds several and no assignment")
+	cmd.Flags().BoolVar(&zeroMissing, "zero-missing", false, "give 0 for a chapter of the assignment that a student did not hand in")
+	movedCourseFlag(cmd, &courseDir)
 	cmd.Flags().StringVar(&o.Column, "column", "", "the header of the column to fill in, or a part of it")
 	cmd.Flags().StringVar((*string)(&o.Part), "part", string(export.Total), "which marks: total, code or written")
 	cmd.Flags().Float64Var(&o.OutOf, "out-of", 0, "scale to this maximum instead of the file's")
@@ -94,6 +95,24 @@ func exportCommand(files fs.FS) *cobra.Command {
 	cmd.Flags().StringArrayVar(&give, "give", nil, "STUDENT=ID[,ID...] gives the mark of a student in DIR to these rows of FILE")
 	cmd.Flags().StringVar(&o.By, "by", "", "the header of the column that the students' files or folders are named for")
 	return cmd
+}
+
+// chooseMarks sets the options that say what is exported, and returns its rows: the folder's assignment, or else one chapter.
+func chooseMarks(o *export.Options, book *gradebook.Book, rows []gradebook.Row, chapter string, zeroMissing bool) (_ []gradebook.Row, err error) {
+	o.Course, o.Assignments = book.Course.All(), book.Course.Assignments
+	if book.Assignment != nil && chapter == "" {
+		o.Assignment = book.Assignment
+		return book.Totals(rows, zeroMissing), nil
+	}
+	if zeroMissing {
+		return nil, errors.New("--zero-missing is for the total of an assignment, and these are the marks of one chapter")
+	}
+	if o.Chapter, err = markedChapter(book, rows, chapter); err != nil {
+		return nil, err
+	}
+	o.Label = book.Label(o.Chapter)
+	o.SeveralMarked = slices.ContainsFunc(rows, func(r gradebook.Row) bool { return r.Status != gradebook.Unreadable && r.Chapter != o.Label })
+	return slices.DeleteFunc(rows, func(r gradebook.Row) bool { return r.Missing }), nil
 }
 
 // readRecipients sets the options that say who gets a mark.
@@ -143,9 +162,11 @@ func markedChapter(book *gradebook.Book, rows []gradebook.Row, name string) (*co
 		return nil, fmt.Errorf("%s holds no readable work yet", book.Dir)
 	case name == "" && len(names) > 1:
 		return nil, fmt.Errorf("say which chapter, with --chapter and one of %s", strings.Join(names, ", "))
+	case name == "":
+		return book.Chapter(names[0]), nil
 	}
-	ch, err := book.Course.Find(cmp.Or(name, names[0]))
-	if err == nil && !slices.Contains(names, ch.Name) {
+	ch, err := findCounted(book.Syllabus, name)
+	if err == nil && !slices.Contains(names, book.Label(ch)) {
 		err = fmt.Errorf("%s holds no work on %s, only on %s", book.Dir, ch.Name, strings.Join(names, ", "))
 	}
 	return ch, err

@@ -25,6 +25,7 @@ func printExport(w io.Writer, r *export.Report, chapter string) {
 	}
 	both := func(l export.Line) string { return fmt.Sprintf(": the file has %q, and Crib has %s", l.Old, l.New) }
 	printLines(w, "Replaced", r.Replaced, both)
+	printLines(w, "Given 0 for a chapter that was not handed in", r.Zeroed, func(l export.Line) string { return ": " + l.New })
 	printLines(w, "Kept as in the file; --overwrite replaces a mark, but never EX or N/A", r.Kept, both)
 	printLines(w, "Not filled in", r.Unfinished, func(l export.Line) string {
 		if l.Old != "" {
@@ -59,10 +60,11 @@ func whyUnfilled(l export.Line) string {
 	work := strings.Join(names, " and ")
 	return map[export.Reason]string{
 		export.Unreadable:     "unreadable: " + l.Cause,
+		export.Missing: l.Cause,
 		export.WritingWaits:   "written answers still wait",
 		export.CodeWaits:      "a code answer has no mark yet: see its flag",
 		export.Changed:        "an answer has changed since it was marked",
-		export.NoSuchPart:     "the chapter has no such marks",
+		export.NoSuchPart:     "there are no such marks",
 		export.OtherExercises: "it was checked against other exercises than the rest: mark its file again",
 		export.SeveralRows:    "more than one row goes by that id",
 		export.SeveralWorks:   "more than one piece of work is for this student: " + work,
@@ -76,6 +78,9 @@ func whyUnfilled(l export.Line) string {
 func printAdvice(w io.Writer, r *export.Report) {
 	some := func(reasons ...export.Reason) bool {
 		return slices.ContainsFunc(r.Unfinished, func(l export.Line) bool { return slices.Contains(reasons, l.Reason) })
+	}
+	if some(export.Missing) {
+		fmt.Fprintln(w, "\nMark a missing notebook when it comes, or count it as 0 with --zero-missing.")
 	}
 	if some(export.WritingWaits) {
 		fmt.Fprintln(w, "\nMark the written answers with crib review, or export the code marks alone with --part code.")

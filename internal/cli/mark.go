@@ -29,7 +29,7 @@ import (
 const markerMemory = 300 << 20
 
 type markFlags struct {
-	out, chapter string
+	out, chapter, course, assignment string
 	students     []string
 	jobs         int
 	unconfined   bool
@@ -43,7 +43,7 @@ func markCommand(files fs.FS) *cobra.Command {
 		Long: "Mark reads a folder or zip of notebooks, as Canvas, Moodle or nbgrader lays it out, or with a folder or a\n" +
 			"notebook for each student. It checks each code answer in confinement, and writes marks.csv and a feedback\n" +
 			"page for each student. Run it again after an interruption or with late work: it marks only what is new.",
-		Example: "  crib mark submissions.zip --out marks\n  crib mark emailed.ipynb --student 1007 --out marks",
+		Example: "  crib mark submissions.zip --out marks\n  crib mark submissions.zip --course . --out marks\n  crib mark emailed.ipynb --student 1007 --out marks",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || flags.out == "" {
 				return errors.New(`name the submissions and a folder for the marks, as in "crib mark submissions.zip --out marks"`)
@@ -56,6 +56,8 @@ func markCommand(files fs.FS) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error { return markClass(cmd, files, args[0], flags) },
 	}
 	cmd.Flags().StringVar(&flags.out, "out", "", "the folder for the marks")
+	cmd.Flags().StringVar(&flags.course, "course", "", "the folder of your own course; DIR remembers it")
+	cmd.Flags().StringVar(&flags.assignment, "assignment", "", "the assignment's id, if it is not obvious, or none for whole chapters; DIR remembers it")
 	cmd.Flags().StringVar(&flags.chapter, "chapter", "", "mark this chapter alone")
 	cmd.Flags().StringArrayVar(&flags.students, "student", nil, "whose work it is: ID for all of SUBMISSIONS, or FILE=ID for a file or folder in it")
 	cmd.Flags().IntVar(&flags.jobs, "jobs", runtime.GOMAXPROCS(0), "how many notebooks to mark at once")
@@ -75,17 +77,12 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 		return fmt.Errorf("students' code cannot be contained here: %w\n"+
 			"Mark on a recent Linux, or in Crib's Docker image. Or pass --unconfined, and let that code do whatever you can", err)
 	}
-	c, err := course.Load(files)
+	c, err := courseOfMarks(files, flags.out, flags.course)
 	if err != nil {
 		return err
 	}
 	marker := mark.Marker{Jobs: flags.jobs}
-	if flags.chapter != "" {
-		if marker.Only, err = c.Find(flags.chapter); err != nil {
-			return err
-		}
-	}
-	if marker.Release, err = markerBuild(files); err != nil {
+	if marker.Release, err = markerBuild(files, c); err != nil {
 		return err
 	}
 	class, err := openClass(submissions, flags, c)
@@ -96,14 +93,24 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 	if len(class.Students) == 0 {
 		return unclaimedError(class.Unclaimed)
 	}
-	if marker.Book, err = gradebook.Create(flags.out, c); err != nil {
+	syllabus, err := chooseSyllabus(c, class, flags)
+	if err != nil {
+		return err
+	}
+	if flags.chapter != "" {
+		if marker.Only, err = findCounted(syllabus, flags.chapter); err != nil {
+			return err
+		}
+	}
+	if marker.Book, err = syllabus.Create(flags.out); err != nil {
 		return err
 	}
 
+	printSyllabus(out, syllabus)
 	fmt.Fprintf(cmd.ErrOrStderr(), "Marking the work of %s.\n", counted(len(class.Students), "student"))
 	notice := noticeIfSlow(cmd.ErrOrStderr())
 	defer notice.Stop()
-	if marker.Grader, err = newGrader(ctx, files, answer.Options{Confine: !flags.unconfined}); err != nil {
+	if marker.Grader, err = courseGrader(ctx, c, answer.Options{Confine: !flags.unconfined}); err != nil {
 		return err
 	}
 	progress := markProgress(cmd.ErrOrStderr(), len(class.Students))
@@ -144,10 +151,17 @@ func counted(n int, noun string) string {
 }
 
 // markerBuild names this program and its course, so that a change to either has every answer checked again.
-func markerBuild(files fs.FS) (string, error) {
+func markerBuild(files fs.FS, c *course.Course) (string, error) {
 	release, err := workspace.Release(files)
 	if err != nil {
 		return "", err
+	}
+	if c.ID != course.BuiltInID {
+		own, err := courseDigest(c)
+		if err != nil {
+			return "", err
+		}
+		release += " " + own
 	}
 	name, err := os.Executable()
 	if err != nil {
@@ -176,7 +190,7 @@ func openClass(submissions string, flags markFlags, c *course.Course) (*submissi
 		}
 		options.Told[name] = id
 	}
-	for _, ch := range c.Chapters {
+	for _, ch := range c.All() {
 		options.Chapters = append(options.Chapters, ch.Name)
 	}
 	if book, err := gradebook.Open(flags.out, c); err == nil { // otherwise this is the first run, or Create will say why not

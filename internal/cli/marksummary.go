@@ -48,8 +48,11 @@ func printRun(w io.Writer, class *submission.Class, outcome *mark.Outcome, took 
 			fmt.Fprintln(w, terminal.Line(fmt.Sprintf("Mark the work of %s again, since that file had replaced it.", m.From)))
 		}
 	}
+	if len(outcome.OtherCourses) > 0 {
+		fmt.Fprintln(w, terminal.Line("Some students handed in only another course's notebooks ("+strings.Join(outcome.OtherCourses, ", ")+"). To mark a course of your own, give its folder with --course."))
+	}
 	if outcome.Stale > 0 {
-		fmt.Fprintf(w, "Checked by another build of Crib, and not in this run: %s. Mark their files again to bring them up to date.\n", counted(outcome.Stale, "notebook"))
+		fmt.Fprintf(w, "Checked by another build of Crib or of the course, and not in this run: %s. Mark their files again to bring them up to date.\n", counted(outcome.Stale, "notebook"))
 	}
 }
 
@@ -100,11 +103,13 @@ func printLooks(w io.Writer, looks []gradebook.Row, rows int) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, r := range looks[:min(len(looks), looksShown)] {
 		who, notes := terminal.Short(strings.TrimSpace(r.Student+" "+r.Name), 40), r.Notes()
-		if r.Status == gradebook.Unreadable {
+		if r.Missing {
+			notes[0] = r.Chapter + " MISSING: " + notes[0]
+		} else if r.Status == gradebook.Unreadable {
 			notes[0] = strings.TrimSpace(r.Chapter + " UNREADABLE: " + notes[0])
 		}
 		for _, note := range notes {
-			fmt.Fprintf(table, "  %s\t%s\n", who, terminal.Short(note, 160))
+			fmt.Fprintf(table, "  %s\t%s\n", who, terminal.Short(note, 200))
 			who = ""
 		}
 	}
@@ -115,7 +120,10 @@ func printLooks(w io.Writer, looks []gradebook.Row, rows int) {
 }
 
 func printTallies(w io.Writer, ch mark.ChapterSummary) {
-	fmt.Fprintf(w, "\n%s: %d marked\n", ch.Name, ch.Marked)
+	fmt.Fprintf(w, "\n%s: %d marked\n", ch.Label, ch.Marked)
+	if len(ch.Exercises) == 0 {
+		return
+	}
 	width := 0
 	for _, e := range ch.Exercises {
 		width = max(width, len(e.Func))

@@ -11,14 +11,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/review"
-	"github.com/cribbook/crib/internal/course"
 )
 
 func reviewCommand(files fs.FS) *cobra.Command {
 	var (
-		ip        string
+		ip, courseDir        string
 		port      int
 		noBrowser bool
 	)
@@ -36,7 +34,7 @@ func reviewCommand(files fs.FS) *cobra.Command {
 			if ip != "127.0.0.1" && ip != "0.0.0.0" {
 				return fmt.Errorf("--ip takes 127.0.0.1, or 0.0.0.0 in a container, not %q: the page answers only at a loopback address", ip)
 			}
-			book, err := openBook(files, args[0])
+			book, err := openBookOf(files, args[0], courseDir)
 			if err != nil {
 				return err
 			}
@@ -54,15 +52,8 @@ func reviewCommand(files fs.FS) *cobra.Command {
 	cmd.Flags().IntVar(&port, "port", 0, "the port to listen on (default: the same as last time, or any that is free)")
 	cmd.Flags().StringVar(&ip, "ip", "127.0.0.1", "the address to listen on; a container needs 0.0.0.0")
 	cmd.Flags().BoolVar(&noBrowser, "no-browser", false, "print the address, and do not open it")
+	movedCourseFlag(cmd, &courseDir)
 	return cmd
-}
-
-func openBook(files fs.FS, dir string) (*gradebook.Book, error) {
-	c, err := course.Load(files)
-	if err != nil {
-		return nil, err
-	}
-	return gradebook.Open(dir, c)
 }
 
 // browse opens the address if it can. It goes through a private file, since

@@ -16,6 +16,7 @@ var (
 	canvasIdentities = []string{"id", "sis user id", "sis login id", "integration id", "student"}
 	canvasTotal      = regexp.MustCompile(`(current|final|override) (score|points|grade)`)
 	chapterNumber    = regexp.MustCompile(`\bch(?:apter)? ?(\d+)\b`)
+	digits = regexp.MustCompile(`[1-9]\d*`)
 	examination      = regexp.MustCompile(`\b(quiz|exam|test|midterm)\b`)
 )
 
@@ -43,7 +44,7 @@ func (s *sheet) column(o Options) (int, error) {
 		if assignments := where(assignment.MatchString); len(assignments) > 0 {
 			open = assignments
 			found = where(func(h string) bool {
-				return phrase(title(h)) == phrase(o.Chapter.Name) || len(open) == 1 && o.couldBe(phrase(title(h)))
+				return o.isNamed(phrase(title(h))) || len(open) == 1 && o.couldBe(phrase(title(h)))
 			})
 		}
 	default:
@@ -59,11 +60,29 @@ func (s *sheet) column(o Options) (int, error) {
 	case len(open) == 0:
 		return 0, fmt.Errorf("there is no column for marks: make the assignment in %s, and download the file again", s.product)
 	}
-	return 0, fmt.Errorf("say which column takes the marks for %s, with --column and one of:%s", o.Chapter.Name, s.list(open))
+	return 0, fmt.Errorf("say which column takes the marks for %s, with --column and one of:%s", o.Name(), s.list(open))
 }
 
-// couldBe reports whether a file's only assignment can be taken for the chapter's without asking.
+// isNamed reports whether a column's title is the chapter's name, or the assignment's id or title.
+func (o Options) isNamed(title string) bool {
+	if a := o.Assignment; a != nil {
+		return title == phrase(a.ID) || title == phrase(a.Title)
+	}
+	return title == phrase(o.Chapter.Name)
+}
+
+// couldBe reports whether a file's only assignment can be taken for ours without asking.
 func (o Options) couldBe(title string) bool {
+	if ours := o.Assignment; ours != nil {
+		names := func(a *course.Assignment) bool {
+			return strings.Contains(title, phrase(a.ID)) || strings.Contains(title, phrase(a.Title))
+		}
+		// "Problem set 2" is not ps1, but a title with no number may be.
+		numbers := digits.FindAllString(ours.ID+" "+ours.Title, -1)
+		other := numbers != nil && digits.MatchString(title) && !slices.ContainsFunc(numbers, func(n string) bool { return hasPart(title, n) })
+		return !slices.ContainsFunc(o.Assignments, func(a *course.Assignment) bool { return a != ours && names(a) }) &&
+			(names(ours) || !other && !examination.MatchString(title))
+	}
 	names := func(ch *course.Chapter) bool {
 		return strings.Contains(title, phrase(strings.TrimLeft(ch.Name, "0123456789-")))
 	}

@@ -26,8 +26,12 @@ const (
 
 // Options says what to fill in, and where.
 type Options struct {
+	// Either a chapter, or an assignment, for which the rows are [gradebook.Syllabus.Totals].
 	Chapter       *course.Chapter
+	Assignment *course.Assignment
+	Label string // of the chapter in the rows, if that is not its name
 	Course        []*course.Chapter
+	Assignments []*course.Assignment // all the course's
 	SeveralMarked bool // the marking folder holds other chapters too
 	Part          Part
 	Column        string  // the header, or a part of it; "" if there is no choice
@@ -37,6 +41,14 @@ type Options struct {
 	By     string              // the header of the column that identifies the students, if it is in doubt
 	Groups Groups              // for Canvas, whose gradebook has none
 	Give   map[string][]string // by student in the marking folder, the ids in the file that get the mark
+}
+
+// Name says what the marks are for.
+func (o Options) Name() string {
+	if o.Assignment != nil {
+		return o.Assignment.ID
+	}
+	return cmp.Or(o.Label, o.Chapter.Name)
 }
 
 // A Report says what Fill did.
@@ -50,6 +62,7 @@ type Report struct {
 	Mended, Unmended  []Fault
 
 	Replaced, Kept, Unfinished, NoWork []Line
+	Zeroed []Line // the mark counts a missing chapter as 0
 	NotInFile                          []Person
 }
 
@@ -72,6 +85,7 @@ type Reason int
 // The reasons.
 const (
 	Unreadable Reason = iota + 1
+	Missing // one of the assignment's chapters
 	WritingWaits
 	CodeWaits
 	Changed
@@ -101,7 +115,10 @@ func Fill(data []byte, rows []gradebook.Row, o Options) ([]byte, *Report, error)
 	if err := f.readMaximum(s); err != nil {
 		return nil, nil, err
 	}
-	if f.matching, err = s.match(chapterRows(rows, o.Chapter.Name), f.column, o); err != nil {
+	if o.Assignment == nil {
+		rows = chapterRows(rows, o.Name())
+	}
+	if f.matching, err = s.match(rows, f.column, o); err != nil {
 		return nil, nil, err
 	}
 	if len(f.claims)+len(f.refused) == 0 {
@@ -112,7 +129,7 @@ func Fill(data []byte, rows []gradebook.Row, o Options) ([]byte, *Report, error)
 		Product: s.product, Column: s.header.text(f.column), MatchedBy: s.header.text(f.by),
 		Separator: s.separator, OutOf: f.OutOf, Groups: f.groups,
 	}
-	f.mixed = mixedExercises(f.work)
+	f.mixed = o.Assignment == nil && mixedExercises(f.work)
 	for _, r := range s.students {
 		f.fill(r)
 	}
@@ -187,6 +204,9 @@ func (f *filling) fill(r row) {
 		if f.marks[r.line] = line.New; line.Old != "" {
 			f.report.Replaced = append(f.report.Replaced, line)
 		}
+		if f.work[claims[0]].Missing {
+			f.report.Zeroed = append(f.report.Zeroed, line)
+		}
 	}
 }
 
@@ -238,6 +258,9 @@ func chapterRows(rows []gradebook.Row, chapter string) []gradebook.Row {
 
 // markOf returns one part of a row's marks, or else why it is not final.
 func markOf(r gradebook.Row, part Part) (points, available float64, why Reason) {
+	if r.Status == gradebook.Unreadable && r.Missing {
+		return 0, 0, Missing
+	}
 	if r.Status == gradebook.Unreadable {
 		return 0, 0, Unreadable
 	}

@@ -92,7 +92,7 @@ func Open(dir string, c *course.Course) (*Book, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	b := &Book{Dir: dir, Seed: i.Seed, Syllabus: Syllabus{Course: c}}
+	b := &Book{Dir: dir, Seed: i.Seed, Syllabus: Syllabus{Course: c, Whole: i.Whole}}
 	now := b.setting()
 	if now.CourseID != i.CourseID {
 		return nil, fmt.Errorf("%s holds marks for the course %s, not for %s", dir, cmp.Or(i.CourseID, course.BuiltInID), c.ID)

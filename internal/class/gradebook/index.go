@@ -28,6 +28,7 @@ type index struct {
 type Setting struct {
 	CourseID   string `json:"course,omitempty"`     // empty for the built-in course
 	Assignment string `json:"assignment,omitempty"` // empty for whole chapters
+	Whole bool `json:"whole,omitempty"`
 	// The course's folder, in full and from the marking folder, since the two may be moved together.
 	Path     string `json:"path,omitempty"`
 	Relative string `json:"relative,omitempty"`
@@ -39,11 +40,8 @@ func SettingOf(dir string) (Setting, error) {
 	return i.Setting, ignoreAbsent(err)
 }
 
-// Find opens the course that the marking folder dir remembers. It returns nil if that is the built-in one.
+// Find opens the course that the marking folder dir remembers. It must not be the built-in one.
 func (s Setting) Find(dir string, builtIn fs.FS) (*course.Course, error) {
-	if s.CourseID == "" {
-		return nil, nil
-	}
 	var fault error
 	for _, place := range []string{filepath.Join(resolved(dir), filepath.FromSlash(s.Relative)), s.Path} {
 		if _, err := os.Stat(filepath.Join(place, course.DescriptionFile)); err != nil {
@@ -78,7 +76,7 @@ func (b *Book) setting() (s Setting) {
 		s.Assignment = b.Assignment.ID
 	}
 	if id := cmp.Or(b.Course.ID, course.BuiltInID); id != course.BuiltInID {
-		s.CourseID, s.Path = id, resolved(b.Course.Dir)
+		s.CourseID, s.Path, s.Whole = id, resolved(b.Course.Dir), b.Whole
 		relative, _ := filepath.Rel(resolved(b.Dir), s.Path) // without it, Path serves
 		s.Relative = filepath.ToSlash(relative)
 	}

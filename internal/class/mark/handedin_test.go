@@ -35,7 +35,7 @@ func collected(t *testing.T, book *gradebook.Book, files map[string][]byte) *gra
 	}
 	class := must(submission.Open(d.inbox, submission.Options{Told: map[string]string{"": "ada"}}))
 	defer class.Close()
-	a := choose(theCourse(), class.Students[0])[0]
+	a := must(newSorter(book.Syllabus)).choose(theCourse(), class.Students[0])[0]
 	e := &gradebook.Entry{Key: gradebook.Key{Student: "ada", Chapter: first}, Unreadable: a.cause, Answers: map[string]gradebook.Answer{}}
 	if old := must(book.Entry(e.Key)); old != nil && a.notebook == nil {
 		e = old

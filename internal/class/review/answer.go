@@ -64,7 +64,11 @@ func (s *Server) answer(r *http.Request) (any, error) {
 	id := r.FormValue("id")
 	given := e.Answers[id]
 	a := answer{Digest: given.Digest(), handedIn: handedIn{e.Files, e.Notebook}}
-	i := slices.IndexFunc(e.Code, func(r check.Result) bool { return r.ID == id })
+	results := e.Code
+	if e.Unreadable == "" {
+		results, _ = s.book.Results(e)
+	}
+	i := slices.IndexFunc(results, func(r check.Result) bool { return r.ID == id })
 	if i < 0 {
 		if a.HTML, err = s.book.AnswerHTML(e, id); err != nil {
 			return nil, err
@@ -75,7 +79,7 @@ func (s *Server) answer(r *http.Request) (any, error) {
 		}
 		return a, err
 	}
-	a.HTML, a.Result, a.Message = listing(given.Text), &e.Code[i], e.Code[i].Message
+	a.HTML, a.Result, a.Message = listing(given.Text), &results[i], results[i].Message
 	for _, c := range a.Result.Criteria {
 		a.Verdicts = append(a.Verdicts, verdict{c.Sign(), c.Score(), c.Name, c.Passed, c.Message})
 	}

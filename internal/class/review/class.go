@@ -17,8 +17,11 @@ import (
 type class struct {
 	Folder     string    `json:"folder"` // tells marking folders apart
 	Version    string    `json:"version"`
+	Assignment string `json:"assignment"` // its title, or "" for whole chapters
 	Chapter    string    `json:"chapter"`
+	Waiting []string `json:"waiting"` // the other chapters with answers to mark
 	Chapters   []string  `json:"chapters"` // all that have work
+	Elsewhere float64 `json:"elsewhere"` // what the assignment's other chapters are worth
 	Questions  []item    `json:"questions"`
 	Students   []student `json:"students"`
 	Unreadable []student `json:"unreadable"`
@@ -29,6 +32,7 @@ type item struct {
 	ID     string           `json:"id"`
 	Code   bool             `json:"code"`
 	Marks  int              `json:"marks"`
+	Weight float64 `json:"weight"`
 	Title  template.HTML    `json:"title"`
 	Prompt template.HTML    `json:"prompt"`
 	Worked template.HTML    `json:"worked"`
@@ -47,10 +51,13 @@ type student struct {
 	Name    string                        `json:"name"`
 	File    string                        `json:"file"`
 	Shuffle string                        `json:"shuffle"` // sorts the class while names are hidden
+	Missing bool `json:"missing"` // the chapter was not handed in
 	Flags   []string                      `json:"flags"`
 	Notes   []note                        `json:"notes"`
 	Doubts  []string                      `json:"doubts"` // questions whose writing may be elsewhere
 	Answers map[string]gradebook.Standing `json:"answers"`
+	// Elsewhere is the student's total in the assignment's other chapters, if that is known.
+	Elsewhere *float64 `json:"elsewhere"`
 }
 
 // A note is a flag for the page to show beside some answers, or with none, beside all.
@@ -89,14 +96,32 @@ func (s *Server) class(r *http.Request) (any, error) {
 	default:
 		c.Chapter = c.Chapters[0]
 	}
-	c.Questions = items(s.book.Chapter(c.Chapter))
+	chapter := s.book.Chapter(c.Chapter)
+	c.Questions = s.items(chapter)
+	slices.Sort(waiting)
+	c.Waiting = append([]string{}, slices.DeleteFunc(slices.Compact(waiting), func(label string) bool { return label == c.Chapter })...)
+	elsewhere := map[string]*float64{}
+	if a := s.book.Assignment; a != nil {
+		c.Assignment = a.Title
+		for _, t := range a.Items {
+			if t.Chapter != chapter {
+				c.Elsewhere += t.Weight * float64(t.Marks())
+			}
+		}
+		others := slices.DeleteFunc(slices.Clone(rows), func(r gradebook.Row) bool { return r.Chapter == c.Chapter })
+		for _, total := range s.book.Totals(others, false) {
+			elsewhere[total.Student] = total.Total
+		}
+	}
 	for _, row := range rows {
 		switch {
 		case row.Chapter != c.Chapter && row.Chapter != "":
 		case row.Status == gradebook.Unreadable:
 			c.Unreadable = append(c.Unreadable, s.student(row))
 		default:
-			c.Students = append(c.Students, s.student(row))
+			one := s.student(row)
+			one.Elsewhere = elsewhere[row.Student]
+			c.Students = append(c.Students, one)
 		}
 	}
 	return c, nil
@@ -113,7 +138,7 @@ var fromMarks = []gradebook.FlagKind{gradebook.Changed, gradebook.Outdated, grad
 func (s *Server) student(row gradebook.Row) student {
 	one := student{
 		ID: row.Student, Chapter: row.Chapter, Name: row.Name, File: row.File, Shuffle: s.digest(row.Student),
-		Flags: row.Notes(), Notes: []note{}, Doubts: []string{}, Answers: row.Answers,
+		Missing: row.Missing, Flags: row.Notes(), Notes: []note{}, Doubts: []string{}, Answers: row.Answers,
 	}
 	ids := slices.Sorted(maps.Keys(row.Answers))
 	for _, f := range row.Flags {
@@ -129,20 +154,21 @@ func (s *Server) student(row gradebook.Row) student {
 	return one
 }
 
-func items(ch *course.Chapter) []item {
+func (s *Server) items(ch *course.Chapter) []item {
 	var all []item
-	for _, q := range ch.Questions {
+	for _, q := range s.book.Questions(ch) {
 		i := item{ID: q.ID, Marks: q.Marks(), Title: markup.Course(q.Title), Prompt: markup.Course(q.Prompt), Worked: markup.Course(q.Answer)}
 		for _, part := range q.Scheme {
 			i.Scheme = append(i.Scheme, line{part.Marks, markup.Course(part.Text)})
 		}
 		all = append(all, i)
 	}
-	for _, e := range ch.Exercises {
+	for _, e := range s.book.Exercises(ch) {
 		all = append(all, item{ID: e.ID, Code: true, Marks: e.Marks(), Title: markup.Course(e.Title), Worked: listing(e.Solution), Scheme: []line{}})
 	}
 	for i := range all {
 		all[i].Stamp, _ = gradebook.SchemeOf(ch, all[i].ID) // the id is the chapter's own
+		all[i].Weight = s.book.Weight(ch, all[i].ID)
 	}
 	return all
 }

@@ -19,6 +19,7 @@
  * @property {string} id
  * @property {boolean} code
  * @property {number} marks
+ * @property {number} weight multiplies its marks in a total
  * @property {string} title
  * @property {string} prompt
  * @property {string} worked
@@ -31,6 +32,8 @@
  * @property {string} name
  * @property {string} file
  * @property {string} shuffle
+ * @property {boolean} missing the chapter was not handed in
+ * @property {number | null} elsewhere the total in the assignment's other chapters
  * @property {number} number the place in the order on the page, from 1
  * @property {string[]} flags worded; the first is the cause, if the file is unreadable
  * @property {{answers: string[], text: string}[]} notes with no answers, a note is about the whole notebook

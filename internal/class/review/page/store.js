@@ -14,6 +14,9 @@ export const store = {
   folder: "",
   chapter: new URLSearchParams(location.search).get("chapter") ?? "",
   chapters: /** @type {string[]} */ ([]),
+  assignment: "", // its title, if the folder has one
+  elsewhere: 0, // what its other chapters are worth
+  waiting: /** @type {string[]} */ ([]), // the other chapters with answers to mark
   questions: /** @type {import("./cell.js").Question[]} */ ([]),
   students: /** @type {import("./cell.js").Student[]} */ ([]),
   unreadable: /** @type {import("./cell.js").Student[]} */ ([]),
@@ -52,6 +55,7 @@ export function load() {
     if (store.folder && latest.chapter !== store.chapter) throw new Error(`The marking folder no longer holds work on ${store.chapter}.`);
     version = latest.version;
     Object.assign(store, { folder: latest.folder, chapter: latest.chapter, chapters: keepIfEqual(store.chapters, latest.chapters) });
+    Object.assign(store, { assignment: latest.assignment, elsewhere: latest.elsewhere, waiting: keepIfEqual(store.waiting, latest.waiting) });
     store.unreadable = keepIfEqual(store.unreadable, latest.unreadable);
     receiveQuestions(latest.questions);
     receiveStudents(latest.students, asked);

@@ -16,6 +16,7 @@ export function draw() {
   drawAlerts();
   if (!desk.question) return;
   document.querySelector("main").hidden = false;
+  $("assignment").textContent = store.assignment;
   $("toast").textContent = desk.toast;
   $("hide").textContent = desk.hidden ? "Show names" : "Hide names";
   part($("chapter"), [store.chapters], () => store.chapters.map((c) => new Option(c, c, false, c === store.chapter)));
@@ -45,10 +46,12 @@ function drawQuestions() {
   $("blanks").hidden = blank === 0;
   $("blanks").firstChild.textContent = `Give 0 to ${count(blank, "blank")}`;
   $("unreadable").hidden = store.unreadable.length === 0;
-  $("unreadable").firstChild.textContent = count(store.unreadable.length, "unreadable file");
+  const missing = store.unreadable.filter((s) => s.missing).length;
+  $("unreadable").firstChild.textContent = [[store.unreadable.length - missing, "unreadable file"], [missing, "missing notebook"]]
+    .filter(([n]) => n > 0).map(([n, noun]) => count(n, noun)).join(", ");
   part($("unreadable").lastChild, [store.unreadable, desk.hidden], () => desk.hidden
     ? [make("li", {}, "Show names to see whose.")]
-    : store.unreadable.map((s) => make("li", {}, `${nameOf(s)}: ${s.flags[0]} `, make("button", { onclick: () => showFiles(s) }, "Files"))));
+    : store.unreadable.map((s) => make("li", {}, `${nameOf(s)}: ${s.flags[0]} `, s.missing ? "" : make("button", { onclick: () => showFiles(s) }, "Files"))));
 }
 
 // showFiles is for a student with no readable notebook, and so no answer to show them under.
@@ -92,8 +95,9 @@ function drawAnswer() {
   const done = !cell && !store.questions.some((q) => cells(q).some(waiting));
   const more = !cell && cells().some(waiting);
   drawNotes(cell);
-  part($("answer"), [cell, answer, done, more, desk.hidden, !answer && store.failure], () => {
+  part($("answer"), [cell, answer, done, more, store.waiting, desk.hidden, !answer && store.failure], () => {
     $("given").scrollTop = 0;
+    if (done && store.waiting.length > 0) return aside(`Every answer in this chapter is marked. Choose ${store.waiting[0]} at the top, where others wait.`);
     if (done) return aside("Every answer in this chapter is marked. To hand the marks back, run crib export.");
     if (more) return aside("Another answer to this question now waits. Press Enter to see it.");
     if (!cell) return aside("Every answer to this question is marked. Press Enter for the next question.");
@@ -118,8 +122,12 @@ function verdicts({ message, verdicts = [] }) {
 function totalOf(student) {
   const marks = store.questions.map((q) => earned(student.cells[q.id]));
   const left = marks.filter((m) => m === null).length;
-  const total = Number(marks.reduce((sum, m) => sum + m, 0).toFixed(2));
-  return `Total ${total} / ${store.questions.reduce((sum, q) => sum + q.marks, 0)}` + (left ? `, with ${count(left, "answer")} to mark` : "");
+  const total = store.questions.reduce((sum, q, i) => sum + q.weight * marks[i], 0);
+  const most = store.questions.reduce((sum, q) => sum + q.weight * q.marks, 0);
+  const score = (a, b) => `${Number(a.toFixed(2))} / ${Number(b.toFixed(2))}`;
+  const here = score(total, most) + (left ? `, with ${count(left, "answer")} to mark` : "");
+  if (!store.elsewhere) return "Total " + here;
+  return `This chapter ${here}` + (left || student.elsewhere === null ? "" : `; in all ${score(total + student.elsewhere, most + store.elsewhere)}`);
 }
 
 function drawMarking() {
@@ -129,6 +137,7 @@ function drawMarking() {
   const idle = mark.points === null && !mark.outdated && mark.comment.trim() !== "";
   $("controls").disabled = !cell;
   $("most").textContent = "/ " + question.marks;
+  $("weight").textContent = question.weight === 1 ? "" : `weight ${question.weight}`;
   $("total").textContent = cell ? totalOf(cell.student) : "";
   $("points").placeholder = cell && question.code && !cell.work.unchecked ? cell.work.checked : "–";
   $("points").ariaInvalid = Boolean(cell?.typed);
