@@ -23,10 +23,10 @@ import (
 
 func exportCommand(files fs.FS) *cobra.Command {
 	var (
-		o                    export.Options
+		o                               export.Options
 		chapter, out, groups, courseDir string
-		zeroMissing bool
-		give                 []string
+		zeroMissing                     bool
+		give                            []string
 	)
 	cmd := &cobra.Command{
 		Use:   "export DIR FILE",

@@ -75,7 +75,7 @@ func TestEveryReasonForLeavingAStudentOutHasWords(t *testing.T) {
 }
 
 func TestTheMarkersBuildCoversTheProgram(t *testing.T) {
-	build, err := markerBuild(fstest.MapFS{})
+	build, err := markerBuild(fstest.MapFS{}, &course.Course{ID: course.BuiltInID})
 	self, _ := os.Executable()
 	if want := fmt.Sprintf("%.8x", sha256.Sum256([]byte(contents(t, self)))); err != nil || !strings.Contains(build, want) {
 		t.Errorf("got %q, %v; want it to hold %s", build, err, want)

@@ -60,7 +60,7 @@ func whyUnfilled(l export.Line) string {
 	work := strings.Join(names, " and ")
 	return map[export.Reason]string{
 		export.Unreadable:     "unreadable: " + l.Cause,
-		export.Missing: l.Cause,
+		export.Missing:        l.Cause,
 		export.WritingWaits:   "written answers still wait",
 		export.CodeWaits:      "a code answer has no mark yet: see its flag",
 		export.Changed:        "an answer has changed since it was marked",

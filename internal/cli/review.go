@@ -16,9 +16,9 @@ import (
 
 func reviewCommand(files fs.FS) *cobra.Command {
 	var (
-		ip, courseDir        string
-		port      int
-		noBrowser bool
+		ip, courseDir string
+		port          int
+		noBrowser     bool
 	)
 	cmd := &cobra.Command{
 		Use:   "review DIR",

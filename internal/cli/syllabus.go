@@ -1,18 +1,23 @@
 package cli
 
 import (
+	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/mark"
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/student/env"
 	"github.com/cribbook/crib/internal/terminal"
 )
 
@@ -149,4 +154,28 @@ func printSyllabus(w io.Writer, s gradebook.Syllabus) {
 			fmt.Fprintf(w, "Not set in %s, and not counted: %s\n", s.Label(ch), terminal.Short(strings.Join(left, ", "), 200))
 		}
 	}
+}
+
+// courseDigest changes with whatever marking takes from a lecturer's folder.
+func courseDigest(c *course.Course) (string, error) {
+	contents, err := course.Packages(c.Files)
+	if err != nil {
+		return "", err
+	}
+	for _, ch := range c.Chapters {
+		contents[ch.Name], _ = fs.ReadFile(c.Files, course.Solution.Source(ch.Name)) // a chapter may have no sheet
+	}
+	sum := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		fmt.Fprintf(sum, "%q %x\n", name, sha256.Sum256(contents[name]))
+	}
+	return fmt.Sprintf("%.8x", sum.Sum(nil)), nil
+}
+
+func markingGrader(ctx context.Context, c *course.Course, options answer.Options) (*answer.Grader, error) {
+	dir, err := env.Module(c, nil)
+	if err != nil {
+		return nil, err
+	}
+	return answer.New(ctx, dir, options)
 }

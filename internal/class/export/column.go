@@ -16,7 +16,7 @@ var (
 	canvasIdentities = []string{"id", "sis user id", "sis login id", "integration id", "student"}
 	canvasTotal      = regexp.MustCompile(`(current|final|override) (score|points|grade)`)
 	chapterNumber    = regexp.MustCompile(`\bch(?:apter)? ?(\d+)\b`)
-	digits = regexp.MustCompile(`[1-9]\d*`)
+	digits           = regexp.MustCompile(`[1-9]\d*`)
 	examination      = regexp.MustCompile(`\b(quiz|exam|test|midterm)\b`)
 )
 

@@ -28,11 +28,11 @@ const (
 type Options struct {
 	// Either a chapter, or an assignment, for which the rows are [gradebook.Syllabus.Totals].
 	Chapter       *course.Chapter
-	Assignment *course.Assignment
-	Label string // of the chapter in the rows, if that is not its name
+	Assignment    *course.Assignment
+	Label         string // of the chapter in the rows, if that is not its name
 	Course        []*course.Chapter
-	Assignments []*course.Assignment // all the course's
-	SeveralMarked bool // the marking folder holds other chapters too
+	Assignments   []*course.Assignment // all the course's
+	SeveralMarked bool                 // the marking folder holds other chapters too
 	Part          Part
 	Column        string  // the header, or a part of it; "" if there is no choice
 	OutOf         float64 // 0 for the file's own maximum
@@ -62,7 +62,7 @@ type Report struct {
 	Mended, Unmended  []Fault
 
 	Replaced, Kept, Unfinished, NoWork []Line
-	Zeroed []Line // the mark counts a missing chapter as 0
+	Zeroed                             []Line // the mark counts a missing chapter as 0
 	NotInFile                          []Person
 }
 
@@ -85,7 +85,7 @@ type Reason int
 // The reasons.
 const (
 	Unreadable Reason = iota + 1
-	Missing // one of the assignment's chapters
+	Missing           // one of the assignment's chapters
 	WritingWaits
 	CodeWaits
 	Changed

@@ -28,7 +28,7 @@ type index struct {
 type Setting struct {
 	CourseID   string `json:"course,omitempty"`     // empty for the built-in course
 	Assignment string `json:"assignment,omitempty"` // empty for whole chapters
-	Whole bool `json:"whole,omitempty"`
+	Whole      bool   `json:"whole,omitempty"`
 	// The course's folder, in full and from the marking folder, since the two may be moved together.
 	Path     string `json:"path,omitempty"`
 	Relative string `json:"relative,omitempty"`

@@ -10,7 +10,7 @@ import (
 type Syllabus struct {
 	Course     *course.Course
 	Assignment *course.Assignment
-	Whole bool // the instructor asked for whole chapters, so no assignment is to be chosen for them
+	Whole      bool // the instructor asked for whole chapters, so no assignment is to be chosen for them
 }
 
 // Chapters returns those that count.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cribbook/crib/internal/answer"
+	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/mark"
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
@@ -46,7 +47,7 @@ func Mark(ctx context.Context, g *answer.Grader, c *course.Course, ch *course.Ch
 		return refuse(err)
 	}
 	defer found.Close()
-	nb, file, flags, err := mark.ChooseOne(c, ch, found)
+	nb, file, flags, err := mark.ChooseOne(gradebook.Syllabus{Course: c}, ch, found)
 	if err != nil {
 		return refuse(err)
 	}

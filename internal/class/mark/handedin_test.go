@@ -35,12 +35,13 @@ func collected(t *testing.T, book *gradebook.Book, files map[string][]byte) *gra
 	}
 	class := must(submission.Open(d.inbox, submission.Options{Told: map[string]string{"": "ada"}}))
 	defer class.Close()
-	a := must(newSorter(book.Syllabus)).choose(theCourse(), class.Students[0])[0]
+	sorter := must(newSorter(book.Syllabus))
+	a := sorter.choose(class.Students[0])[0]
 	e := &gradebook.Entry{Key: gradebook.Key{Student: "ada", Chapter: first}, Unreadable: a.cause, Answers: map[string]gradebook.Answer{}}
 	if old := must(book.Entry(e.Key)); old != nil && a.notebook == nil {
 		e = old
 	}
-	must(0, (&run{Marker: &Marker{Book: book}}).collect(a, e))
+	must(0, (&run{Marker: &Marker{Book: book}, sorter: sorter}).collect(a, e))
 	must(0, book.Put(e))
 	return e
 }

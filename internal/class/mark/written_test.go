@@ -66,7 +66,7 @@ const partB = "01-q1b" // the third question of chapter 01
 
 func findWritten(ch *course.Chapter, nb *notebook.Notebook) ([]written.Answer, []gradebook.Flag) {
 	work := written.Find(ch, nb, theCourse().Chapters...)
-	return work.Answers, writtenFlags(work)
+	return work.Answers, (&run{Marker: &Marker{Book: new(gradebook.Book)}}).writtenFlags(ch, work)
 }
 
 func TestWrittenAnswersAreFound(t *testing.T) {

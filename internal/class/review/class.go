@@ -17,11 +17,11 @@ import (
 type class struct {
 	Folder     string    `json:"folder"` // tells marking folders apart
 	Version    string    `json:"version"`
-	Assignment string `json:"assignment"` // its title, or "" for whole chapters
+	Assignment string    `json:"assignment"` // its title, or "" for whole chapters
 	Chapter    string    `json:"chapter"`
-	Waiting []string `json:"waiting"` // the other chapters with answers to mark
-	Chapters   []string  `json:"chapters"` // all that have work
-	Elsewhere float64 `json:"elsewhere"` // what the assignment's other chapters are worth
+	Waiting    []string  `json:"waiting"`   // the other chapters with answers to mark
+	Chapters   []string  `json:"chapters"`  // all that have work
+	Elsewhere  float64   `json:"elsewhere"` // what the assignment's other chapters are worth
 	Questions  []item    `json:"questions"`
 	Students   []student `json:"students"`
 	Unreadable []student `json:"unreadable"`
@@ -32,7 +32,7 @@ type item struct {
 	ID     string           `json:"id"`
 	Code   bool             `json:"code"`
 	Marks  int              `json:"marks"`
-	Weight float64 `json:"weight"`
+	Weight float64          `json:"weight"`
 	Title  template.HTML    `json:"title"`
 	Prompt template.HTML    `json:"prompt"`
 	Worked template.HTML    `json:"worked"`
@@ -51,7 +51,7 @@ type student struct {
 	Name    string                        `json:"name"`
 	File    string                        `json:"file"`
 	Shuffle string                        `json:"shuffle"` // sorts the class while names are hidden
-	Missing bool `json:"missing"` // the chapter was not handed in
+	Missing bool                          `json:"missing"` // the chapter was not handed in
 	Flags   []string                      `json:"flags"`
 	Notes   []note                        `json:"notes"`
 	Doubts  []string                      `json:"doubts"` // questions whose writing may be elsewhere
