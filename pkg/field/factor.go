@@ -10,16 +10,16 @@ import (
 	"github.com/cribbook/crib/pkg/rkhs"
 )
 
-// rounding is about the error in an eigenvalue, as a share of the largest one.
-const rounding = 1e-15
+// rounding bounds the error in an eigenvalue, as a share of the largest one.
+const rounding = 1e-14
 
 // A factor is the Gram matrix of one side of the grid, as U Λ Uᵀ. It has no
 // Cholesky factor to speak of: at a long length scale most of Λ is rounding error.
 type factor struct {
 	gram   *mat.Dense
 	u, uT  *mat.Dense
-	values []float64  // Λ, in ascending order, with zeros for rounding error
-	root   *mat.Dense // the columns of U √Λ that are not zero
+	values []float64  // Λ, in ascending order
+	root   *mat.Dense // the columns of U √Λ that are more than rounding error
 }
 
 func newFactor(gram *mat.SymDense) (factor, error) {
@@ -37,11 +37,11 @@ func newFactor(gram *mat.SymDense) (factor, error) {
 	if f.values[0] < -1e-9*f.largest() {
 		return factor{}, fmt.Errorf("field: a Gram matrix has the negative eigenvalue %.3g, so the kernel is not positive semidefinite", f.values[0])
 	}
-	zeros := 0
-	for ; f.values[zeros] < rounding*f.largest(); zeros++ {
-		f.values[zeros] = 0
+	noise := 0
+	for ; f.values[noise] < rounding*f.largest(); noise++ {
+		f.values[noise] = max(0, f.values[noise])
 	}
-	f.root = mat.NewDense(n, n-zeros, nil)
+	f.root = mat.NewDense(n, n-noise, nil)
 	f.root.Apply(func(i, j int, _ float64) float64 {
 		// An eigenvector's sign is arbitrary. Fixing it makes a seed's draws vary less between processors.
 		return f.u.At(i, n-1-j) * math.Copysign(math.Sqrt(f.values[n-1-j]), f.u.At(0, n-1-j))

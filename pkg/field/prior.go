@@ -47,14 +47,14 @@ func NewPrior(g Grid, k rkhs.Kernel, nugget float64) (*Prior, error) {
 		return nil, err
 	}
 	p := &Prior{grid: g, up: up, across: across, nugget: nugget, spectrum: make([]float64, 0, g.Len())}
-	enough := 2000 * rounding * up.largest() * across.largest()
+	enough := 200 * rounding * up.largest() * across.largest()
 	for _, lambda := range up.values {
 		for _, mu := range across.values {
 			value := lambda*mu + nugget
 			p.spectrum = append(p.spectrum, value)
 			p.logDet += math.Log(value)
-			// Each eigenvalue must be known to three figures.
-			if doubt := rounding * (lambda*across.largest() + mu*up.largest()); p.singular == nil && value <= 1000*doubt {
+			// Each eigenvalue must be known to 1% at worst.
+			if doubt := rounding * (lambda*across.largest() + mu*up.largest()); p.singular == nil && value <= 100*doubt {
 				p.singular = fmt.Errorf("field: K is singular to within rounding, so it has no inverse and the prior has no density: give NewPrior a nugget of %.0e or more", 2*enough)
 			}
 		}
