@@ -22,6 +22,8 @@ type Exercise[F any] struct {
 	// for one name in a package of the course, or "montecarlo" for all of it.
 	Avoid    []string
 	Criteria []Criterion[F]
+	// HiddenMarks is what further criteria are worth, which only marking has.
+	HiddenMarks int
 }
 
 // A Criterion is one thing that an answer earns marks for.
@@ -44,11 +46,33 @@ type Info struct {
 	ID, Func string
 	Avoid    []string
 	Criteria []Outcome // none of them passed
+	// HiddenMarks is what the criteria that are not listed are worth.
+	HiddenMarks int `json:",omitempty"`
+}
+
+// Marks returns what the exercise is worth, with its hidden marks.
+func (i Info) Marks() int {
+	_, listed := Result{Criteria: i.Criteria}.Marks()
+	return listed + i.HiddenMarks
+}
+
+// Public returns what a student may know: of the hidden criteria, only their total.
+func (i Info) Public() Info {
+	all := i.Criteria
+	i.Criteria = nil
+	for _, c := range all {
+		if c.Hidden {
+			i.HiddenMarks += c.Marks
+		} else {
+			i.Criteria = append(i.Criteria, c)
+		}
+	}
+	return i
 }
 
 // Info implements Checker.
 func (e Exercise[F]) Info() Info {
-	info := Info{ID: e.ID, Func: e.Func, Avoid: e.Avoid}
+	info := Info{ID: e.ID, Func: e.Func, Avoid: e.Avoid, HiddenMarks: e.HiddenMarks}
 	for _, c := range e.Criteria {
 		info.Criteria = append(info.Criteria, Outcome{Name: c.Name, Marks: c.Marks})
 	}
@@ -58,7 +82,7 @@ func (e Exercise[F]) Info() Info {
 // Unchecked returns the result for an answer that was not run, with the reason.
 func (i Info) Unchecked(status Status, message string) Result {
 	criteria := append([]Outcome(nil), i.Criteria...)
-	return Result{ID: i.ID, Func: i.Func, Status: status, Message: message, Criteria: criteria}
+	return Result{ID: i.ID, Func: i.Func, Status: status, Message: message, Criteria: criteria, HiddenMarks: i.HiddenMarks}
 }
 
 // PracticeSeed is the seed of check cells and of crib check. Marking uses another.

@@ -36,7 +36,7 @@ func guard(test func() error) error {
 			if p := recover(); p == any(Stub) {
 				err = errStub
 			} else if p != nil {
-				err = fmt.Errorf("it panicked: %v%s", p, panicPlace())
+				err = panicked(p)
 			}
 			done <- err
 		}()
@@ -57,3 +57,18 @@ func guard(test func() error) error {
 		}
 	}
 }
+
+// Try runs f, and turns a panic into an error that says where it began. The starter's panic goes on.
+func Try(f func()) (err error) {
+	defer func() {
+		if p := recover(); p == any(Stub) {
+			panic(p)
+		} else if p != nil {
+			err = panicked(p)
+		}
+	}()
+	f()
+	return nil
+}
+
+func panicked(p any) error { return fmt.Errorf("it panicked: %v%s", p, panicPlace()) }

@@ -18,6 +18,8 @@ type Result struct {
 	// Message concerns the answer as a whole: why it could not be run, say.
 	Message  string    `json:"message,omitempty"`
 	Criteria []Outcome `json:"criteria"`
+	// HiddenMarks is what the criteria that only marking has are worth. Marks does not count them.
+	HiddenMarks int `json:"hidden_marks,omitempty"`
 }
 
 // An Outcome is the verdict on one criterion.
@@ -28,6 +30,8 @@ type Outcome struct {
 	Message string `json:"message,omitempty"` // the diagnosis, as plain text
 	// TimedOut says that the answer was still running when its time was up.
 	TimedOut bool `json:"timed_out,omitempty"`
+	// Hidden says that students do not have this criterion.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // Marks returns the marks earned and the marks available.

@@ -41,13 +41,17 @@ func (o Outcome) Score() string {
 // Verdict sums the result up in a few words, as in "passed, 10 of 10 marks".
 func (r Result) Verdict() string {
 	earned, available := r.Marks()
+	verdict := string(r.Status)
 	switch r.Status {
 	case Passed:
-		return fmt.Sprintf("passed, %d of %d marks", earned, available)
+		verdict = fmt.Sprintf("passed, %d of %d marks", earned, available)
 	case Failed:
-		return fmt.Sprintf("not right yet, %d of %d marks", earned, available)
+		verdict = fmt.Sprintf("not right yet, %d of %d marks", earned, available)
 	}
-	return string(r.Status)
+	if r.HiddenMarks > 0 {
+		verdict += fmt.Sprintf(" (%d more hidden until marking)", r.HiddenMarks)
+	}
+	return verdict
 }
 
 // Details returns the result's message, and then each criterion with its diagnosis, as plain text.
