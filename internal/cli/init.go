@@ -27,14 +27,14 @@ Run it again after updating crib. It never overwrites a notebook that you edited
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, _, err := setUp(cmd, files, args)
+			_, _, err := setUp(cmd, files, args, prepare)
 			return err
 		},
 	}
 }
 
 // setUp prepares Jupyter, and the workspace that args names or else the default one.
-func setUp(cmd *cobra.Command, files fs.FS, args []string) (*env.Env, *workspace.Workspace, error) {
+func setUp(cmd *cobra.Command, files fs.FS, args []string, prepare func(*cobra.Command, fs.FS) (*env.Env, error)) (*env.Env, *workspace.Workspace, error) {
 	if len(args) == 0 {
 		dir, err := workspace.DefaultDir()
 		if err != nil {

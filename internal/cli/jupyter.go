@@ -21,24 +21,33 @@ func jupyterCommand(files fs.FS) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return foreground(cmd, e.Jupyter(cmd.Context(), args...))
+			return foreground(cmd, e.Jupyter(cmd.Context(), args...), (*exec.Cmd).Run)
 		},
 	}
 }
 
 // prepare sets up Jupyter and the kernel for the course in files.
 func prepare(cmd *cobra.Command, files fs.FS) (*env.Env, error) {
+	e, err := begin(cmd, files)
+	if err != nil {
+		return nil, err
+	}
+	return e, e.Finish(cmd.Context(), cmd.ErrOrStderr())
+}
+
+// begin sets up enough of that for Jupyter to open.
+func begin(cmd *cobra.Command, files fs.FS) (*env.Env, error) {
 	module, err := env.Unpack(files)
 	if err != nil {
 		return nil, err
 	}
-	return env.Prepare(cmd.Context(), module, cmd.ErrOrStderr())
+	return env.Begin(cmd.Context(), module, cmd.ErrOrStderr())
 }
 
 // foreground runs a program on the command's own streams, and passes on its exit status.
-func foreground(cmd *cobra.Command, program *exec.Cmd) error {
+func foreground(cmd *cobra.Command, program *exec.Cmd, run func(*exec.Cmd) error) error {
 	program.Stdin, program.Stdout, program.Stderr = cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
-	err := program.Run()
+	err := run(program)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 		return exitStatus(exit.ExitCode())
 	}

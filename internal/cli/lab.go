@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os/exec"
 	"regexp"
 	"slices"
 
@@ -16,8 +17,8 @@ func labCommand(files fs.FS) *cobra.Command {
 	return &cobra.Command{
 		Use:   "lab [DIR] [-- JUPYTER-ARGS...]",
 		Short: "Open the course in JupyterLab",
-		Long: `Do what "crib init" does, then open JupyterLab on the start page. The server
-listens on this computer alone and asks for a token. Ctrl-C stops it.
+		Long: `Open JupyterLab on the start page, and do the rest of "crib init" while you read.
+The server listens on this computer alone and asks for a token. Ctrl-C stops it.
 
 ` + aboutDir,
 		Example:           "  crib lab\n  crib lab ~/statistics -- --no-browser --port=9000",
@@ -30,7 +31,7 @@ listens on this computer alone and asks for a token. Ctrl-C stops it.
 			if len(args) > 1 {
 				return errors.New("name one folder, in quotes if it has spaces; put arguments for Jupyter after --")
 			}
-			e, w, err := setUp(cmd, files, args)
+			e, w, err := setUp(cmd, files, args, begin)
 			if err != nil {
 				return err
 			}
@@ -39,7 +40,8 @@ listens on this computer alone and asks for a token. Ctrl-C stops it.
 			fmt.Fprintln(cmd.OutOrStdout(), "Starting JupyterLab. Press Ctrl-C to stop it.")
 			server := e.Jupyter(cmd.Context(), append([]string{"lab"}, extra...)...)
 			server.Dir = w.Dir
-			if err := foreground(cmd, server); cmd.Context().Err() == nil {
+			serve := func(server *exec.Cmd) error { return e.Serve(cmd.Context(), server, cmd.ErrOrStderr()) }
+			if err := foreground(cmd, server, serve); cmd.Context().Err() == nil {
 				return err
 			}
 			return nil // Ctrl-C is how a session is meant to end

@@ -5,6 +5,7 @@ package env
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,12 +31,28 @@ type Env struct {
 	lab     string // another, which holds the extension
 	bin     string // a folder for PATH, which holds crib
 	tools   map[string]string
+
+	goTool    gotool.Toolchain
+	moduleDir string
+	later     []tool // those that [Env.Finish] builds
 }
 
 // Prepare sets up whatever is missing for notebooks to import the module in
 // moduleDir, which [Unpack] made or which is a working tree. Only the first call
 // needs a network. Several processes may call it at once.
 func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, error) {
+	e, err := Begin(ctx, moduleDir, progress)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.Finish(ctx, progress); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// Begin is the first part of [Prepare]: enough for Jupyter to show a notebook. [Env.Finish] or [Env.Serve] does the rest.
+func Begin(ctx context.Context, moduleDir string, progress io.Writer) (*Env, error) {
 	moduleDir, err := filepath.Abs(moduleDir)
 	if err != nil {
 		return nil, err
@@ -48,10 +65,30 @@ func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, e
 	if err != nil {
 		return nil, err
 	}
-	if e.jupyter, err = prepareJupyter(ctx, e.cache, progress); err != nil {
+	e.goTool, e.moduleDir, e.tools = goTool, moduleDir, map[string]string{}
+	tools, err := kernelTools(e.cache, goTool, moduleDir)
+	if err != nil {
 		return nil, err
 	}
-	if e.tools, err = prepareTools(ctx, e.cache, goTool, moduleDir, progress); err != nil {
+	for _, t := range tools {
+		for _, name := range t.programs {
+			e.tools[name] = filepath.Join(cmp.Or(t.find(), t.dir), name)
+		}
+	}
+	// The launcher and the relay can keep a cell waiting for the rest. They compile while Jupyter downloads.
+	isEarly := func(t tool) bool { return strings.HasPrefix(t.programs[0], "crib-") }
+	e.later = slices.DeleteFunc(slices.Clone(tools), isEarly)
+	early := slices.DeleteFunc(tools, func(t tool) bool { return !isEarly(t) })
+	building, stop := context.WithCancel(ctx)
+	defer stop()
+	built := make(chan error, 1)
+	go func() { built <- buildTools(building, early, io.Discard) }()
+	if e.jupyter, err = prepareJupyter(ctx, e.cache, progress); err != nil {
+		stop()
+		<-built
+		return nil, err
+	}
+	if err := step(progress, "Building the kernel's launcher", func() error { return <-built }); err != nil {
 		return nil, err
 	}
 	if e.bin, err = keepProgram(e.cache); err != nil {
@@ -69,11 +106,15 @@ func Prepare(ctx context.Context, moduleDir string, progress io.Writer) (*Env, e
 	if err := writeSettings(e.home); err != nil {
 		return nil, err
 	}
-	err = step(progress, "Compiling the course's packages", func() error { return warm(ctx, goTool, moduleDir) })
-	if err != nil {
-		return nil, err
-	}
 	return e, nil
+}
+
+// Finish builds what a cell needs in order to run.
+func (e *Env) Finish(ctx context.Context, progress io.Writer) error {
+	if err := buildTools(ctx, e.later, progress); err != nil {
+		return err
+	}
+	return step(progress, "Compiling the course's packages", func() error { return warm(ctx, e.goTool, e.moduleDir) })
 }
 
 // Jupyter returns the command "jupyter args...". Cancelling ctx asks it to stop its kernels and exit.
@@ -85,6 +126,7 @@ func (e *Env) Jupyter(ctx context.Context, args ...string) *exec.Cmd {
 		"JUPYTER_CONFIG_DIR="+filepath.Join(e.home, "config"),
 		"JUPYTER_DATA_DIR="+filepath.Join(e.home, "data"),
 		"IPYTHONDIR="+filepath.Join(e.home, "ipython"),
+		"CRIB_SETUP=",               // in JupyterLab's terminal, that is another crib's
 		"JUPYTER_PREFER_ENV_PATH=0", // Crib's settings come before the installation's
 	)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }

@@ -106,27 +106,18 @@ func kernelTools(cache string, goTool gotool.Toolchain, moduleDir string) ([]too
 	}, nil
 }
 
-// prepareTools builds the tools that are missing, and returns each program's path by its name.
-func prepareTools(ctx context.Context, cache string, goTool gotool.Toolchain, moduleDir string, progress io.Writer) (map[string]string, error) {
-	tools, err := kernelTools(cache, goTool, moduleDir)
-	if err != nil {
-		return nil, err
-	}
-	paths := map[string]string{}
+// buildTools builds the tools that are missing.
+func buildTools(ctx context.Context, tools []tool, progress io.Writer) error {
 	for _, t := range tools {
-		dir := t.find()
-		if dir == "" {
-			dir = t.dir
-			err := once(ctx, dir, progress, func() error {
-				return step(progress, "Building "+t.title, func() error { return t.build(ctx, dir) })
-			}, t.programs...)
-			if err != nil {
-				return nil, fmt.Errorf("could not build %s (the first start needs a network): %w", t.title, err)
-			}
+		if t.find() != "" {
+			continue
 		}
-		for _, name := range t.programs {
-			paths[name] = filepath.Join(dir, name)
+		err := once(ctx, t.dir, progress, func() error {
+			return step(progress, "Building "+t.title, func() error { return t.build(ctx, t.dir) })
+		}, t.programs...)
+		if err != nil {
+			return fmt.Errorf("could not build %s (the first start needs a network): %w", t.title, err)
 		}
 	}
-	return paths, nil
+	return nil
 }

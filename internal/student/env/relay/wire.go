@@ -54,9 +54,11 @@ type message struct {
 	kind                              string
 }
 
+const delimiter = "<IDS|MSG>"
+
 // parse returns false for frames that are not a message.
 func parse(frames [][]byte) (m message, ok bool) {
-	i := slices.IndexFunc(frames, func(frame []byte) bool { return string(frame) == "<IDS|MSG>" })
+	i := slices.IndexFunc(frames, func(frame []byte) bool { return string(frame) == delimiter })
 	if i < 0 || len(frames) < i+6 {
 		return m, false
 	}
@@ -85,6 +87,16 @@ func (m message) printing(stream, text string) message {
 	m.header = withField(withField(m.header, "msg_type", m.kind), "msg_id", rand.Text())
 	m.content = withField(withField(nil, "name", stream), "text", text)
 	return m
+}
+
+// An object is the content of a message that the relay writes itself.
+type object map[string]any
+
+// answer returns a new message in answer to the request m.
+func (m message) answer(kind string, content object) message {
+	header := withField(withField(m.header, "msg_type", kind), "msg_id", rand.Text())
+	data, _ := json.Marshal(content) // it holds plain values
+	return message{route: m.route, header: header, parent: m.header, metadata: []byte("{}"), content: data, kind: kind}
 }
 
 // field returns a member of a JSON object, or the zero value if it has none of that type.
