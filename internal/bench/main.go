@@ -30,6 +30,7 @@ var rows = []row{
 	rbmRow,
 	nutsRow("nuts", false),
 	nutsRow("nuts-gradient", true),
+	firstPageRow,
 }
 
 var (
