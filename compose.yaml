@@ -1,10 +1,11 @@
-# "docker compose up" prints the address to open. See docs/deploying.md.
+# "docker compose up" prints the address to open. After an update, add --build. See docs/deploying.md.
 name: crib
 services:
   crib:
-    build: .
-    image: crib
-    pull_policy: build
+    # With no "image" or "pull_policy", Compose builds only when it has no image, and never pulls.
+    build:
+      context: .
+      tags: [crib]
     # With CRIB_WORK naming a folder, crib starts as root only to become that folder's owner.
     user: "${CRIB_WORK:+root}"
     command:
