@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cribbook/crib/internal/author/book"
+	"github.com/cribbook/crib/internal/course"
 )
 
 func bookCommand(files fs.FS) *cobra.Command {
@@ -23,7 +24,11 @@ func bookCommand(files fs.FS) *cobra.Command {
 			if out == "" || len(args) > 0 {
 				return errors.New(`name one folder with --out, as in "crib book --out site"`)
 			}
-			site, err := book.Build(files)
+			c, err := course.Load(files)
+			if err != nil {
+				return err
+			}
+			site, err := book.Build(c)
 			if err != nil {
 				return err
 			}

@@ -5,18 +5,18 @@ package book
 import (
 	"bytes"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"html/template"
 	"io/fs"
 	"path"
-	"strings"
+	"slices"
 
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/markup"
-	"github.com/cribbook/crib/internal/notebook"
 )
+
+//go:generate ./minisearch.sh
 
 //go:embed assets templates
 var embedded embed.FS
@@ -28,6 +28,7 @@ type Site map[string][]byte
 
 // A page is a notebook, the contents or the search.
 type page struct {
+	Course   *course.Course
 	Path     string // within the site
 	Root     string // the way back to the top of the site
 	Label    string // such as "Chapter 01"
@@ -41,32 +42,58 @@ type page struct {
 
 	Partner        *page // a lesson's exercises, or their lesson
 	Previous, Next *page
-	Lessons        []*page // for the contents
+	Chapters       []*page // for the contents: the first page of each
+	References     []*page // the notation and the index of results
+
+	results []course.Result
 }
 
-// Build makes the book from files, which are laid out as the repository is.
-func Build(files fs.FS) (Site, error) {
-	site := Site{}
-	lessons, _ := fs.Glob(files, course.Lesson.Path("*")) // the pattern is well formed
-	if len(lessons) == 0 {
-		return nil, errors.New("there are no built lessons to make a book of")
+// IsCrib reports whether the book is that of the built-in course.
+func (p *page) IsCrib() bool { return p.Course.ID == course.BuiltInID }
+
+// Name returns what heads every page.
+func (p *page) Name() string {
+	if p.IsCrib() {
+		return "Crib"
 	}
-	contents := &page{Path: "index.html", Title: "Contents"}
+	return p.Course.Title
+}
+
+// published lists the notebooks of a chapter that the book has.
+var published = []course.Kind{course.Lesson, course.Sheet}
+
+// Build makes the book of a course's own chapters.
+func Build(c *course.Course) (Site, error) {
+	if len(c.Chapters) == 0 {
+		return nil, errors.New("the course has no chapters of its own to make a book of")
+	}
+	site := Site{}
+	contents := &page{Course: c, Path: "index.html", Title: "Contents"}
 	var pages []*page
-	for _, file := range lessons {
-		chapter := strings.TrimSuffix(path.Base(file), ".ipynb")
-		lesson, err := site.addNotebook(files, course.Lesson, chapter)
-		if err != nil {
-			return nil, err
+	for _, ch := range c.Chapters {
+		first := len(pages)
+		for _, kind := range published {
+			if !ch.Has(kind) {
+				continue
+			}
+			p, err := site.addChapter(c, ch, kind)
+			if err != nil {
+				return nil, err
+			}
+			if len(pages) > first {
+				lesson := pages[first]
+				p.Title, p.Subtitle, p.Partner, lesson.Partner = lesson.Title, "", lesson, p
+			}
+			pages = append(pages, p)
 		}
-		sheet, err := site.addNotebook(files, course.Sheet, chapter)
-		if err != nil {
-			return nil, err
+		contents.Chapters = append(contents.Chapters, pages[first])
+	}
+	for _, r := range c.References() {
+		p := &page{Course: c, Path: pageFor(r.Path), Root: "../", Label: "Reference"}
+		if err := p.fill(r.Notebook.Cells, site); err != nil {
+			return nil, fmt.Errorf("%s: %w", r.Path, err)
 		}
-		sheet.Title, sheet.Subtitle = lesson.Title, ""
-		lesson.Partner, sheet.Partner = sheet, lesson
-		contents.Lessons = append(contents.Lessons, lesson)
-		pages = append(pages, lesson, sheet)
+		contents.References = append(contents.References, p)
 	}
 	previous := contents
 	for _, p := range pages {
@@ -74,75 +101,24 @@ func Build(files fs.FS) (Site, error) {
 	}
 	errs := []error{
 		site.addPage("contents.html", contents),
-		site.addPage("search.html", &page{Path: "search.html", Title: "Search"}),
+		site.addPage("search.html", &page{Course: c, Path: "search.html", Title: "Search", References: contents.References}),
 		site.addIndex(pages),
 		site.addFiles(embedded, "assets", ""),
 		site.addFiles(markup.Assets, ".", "assets"),
 	}
-	for _, p := range pages {
+	for _, p := range slices.Concat(pages, contents.References) {
+		p.References = contents.References
 		errs = append(errs, site.addPage("chapter.html", p))
 	}
-	notice, err := fs.ReadFile(files, "NOTICE")
+	notice, err := fs.ReadFile(c.BuiltIn, "NOTICE")
 	site["notice.txt"] = append([]byte("\uFEFF"), notice...) // the mark tells a browser that it is UTF-8
 	return site, errors.Join(append(errs, err)...)
 }
-
-// addNotebook adds a notebook and its figures to the site, and returns its page.
-func (s Site) addNotebook(files fs.FS, kind course.Kind, chapter string) (*page, error) {
-	file := kind.Path(chapter)
-	data, err := fs.ReadFile(files, file)
-	if err != nil {
-		return nil, err
-	}
-	s[file] = data
-	number, _, _ := strings.Cut(chapter, "-")
-	p := &page{Path: pageFor(file), Root: "../", Label: "Chapter " + number, Notebook: path.Base(file)}
-	if kind == course.Sheet {
-		p.Label, p.IsSheet = "Exercises "+number, true
-	}
-	nb, err := notebook.Read(bytes.NewReader(data))
-	if err == nil && p.IsSheet {
-		err = borrowOutputs(files, chapter, nb)
-	}
-	if err == nil {
-		err = p.fill(nb, s)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	return p, nil
-}
-
-// pageFor returns the address of a notebook's page.
-func pageFor(file string) string { return strings.TrimSuffix(file, ".ipynb") + ".html" }
 
 func (s Site) addPage(layout string, p *page) error {
 	var out bytes.Buffer
 	err := templates.ExecuteTemplate(&out, layout, p)
 	s[p.Path] = out.Bytes()
-	return err
-}
-
-// addIndex stores the text for searching. It is a script because a page opened from a file may not fetch.
-func (s Site) addIndex(pages []*page) error {
-	type entry struct {
-		Address  string   `json:"address"`
-		Page     string   `json:"page"`
-		Heading  string   `json:"heading"`
-		Passages []string `json:"passages"`
-		Code     []string `json:"code"`
-	}
-	var entries []entry
-	for _, p := range pages {
-		for _, sec := range p.Sections {
-			entries = append(entries, entry{
-				p.Path + "#" + sec.ID, p.Label + " · " + p.Title, sec.text,
-				append([]string{}, sec.passages...), append([]string{}, sec.code...),
-			})
-		}
-	}
-	data, err := json.Marshal(entries)
-	s["assets/sections.js"] = fmt.Appendf(nil, "const sections = %s;\n", data)
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -19,7 +20,7 @@ import (
 
 var (
 	repository = os.DirFS("../../..")
-	buildOnce  = sync.OnceValues(func() (Site, error) { return Build(repository) })
+	buildOnce  = sync.OnceValues(func() (Site, error) { return Build(must(course.Load(repository))) })
 )
 
 func realBook(t *testing.T) Site {
@@ -33,8 +34,13 @@ func realBook(t *testing.T) Site {
 
 func realPages(t *testing.T) map[string]*html.Node {
 	t.Helper()
+	return parse(t, realBook(t))
+}
+
+func parse(t *testing.T, site Site) map[string]*html.Node {
+	t.Helper()
 	pages := map[string]*html.Node{}
-	for name, data := range realBook(t) {
+	for name, data := range site {
 		if strings.HasSuffix(name, ".html") {
 			root, err := html.Parse(bytes.NewReader(data))
 			if err != nil {
@@ -46,8 +52,11 @@ func realPages(t *testing.T) map[string]*html.Node {
 	return pages
 }
 
-func TestEveryLinkAndAnchorExists(t *testing.T) {
-	site, pages := realBook(t), realPages(t)
+func TestEveryLinkAndAnchorExists(t *testing.T) { checkLinks(t, realBook(t)) }
+
+func checkLinks(t *testing.T, site Site) {
+	t.Helper()
+	pages := parse(t, site)
 	anchors := map[string]bool{}
 	for name, root := range pages {
 		for n := range root.Descendants() {
@@ -103,6 +112,8 @@ func TestNextLeadsThroughEveryChapter(t *testing.T) {
 	}
 }
 
+var ofJupyter = regexp.MustCompile(`(?i)\b(this|that|next|next two|answer|new|check) cells?\b|double-click|the check below|terminal|save the notebook`)
+
 func TestQuestionsAreShownAndAnswersAreNot(t *testing.T) {
 	c, err := course.Load(repository)
 	if err != nil {
@@ -125,6 +136,11 @@ func TestQuestionsAreShownAndAnswersAreNot(t *testing.T) {
 			answer, _ := dom.Parse(must(cellHTML(prose(q.Answer), false)))
 			if strings.Contains(words, strings.TrimSpace(text(answer))) {
 				t.Errorf("the answer to %s is shown", q.ID)
+			}
+		}
+		for n := range sheet.Descendants() {
+			if dom.Is(n, "p", "td", "li") && ofJupyter.MatchString(text(n)) {
+				t.Errorf("%s speaks as if it were run: %s", chapter.Name, text(n))
 			}
 		}
 		if strings.Contains(words, course.WrittenStub) || strings.Contains(words, "show.Written") {
@@ -158,10 +174,16 @@ func file(cells ...notebook.Cell) *fstest.MapFile {
 	return &fstest.MapFile{Data: must((&notebook.Notebook{Cells: cells}).Bytes())}
 }
 
-// smallCourse has one chapter, whose lesson holds the cells.
-func smallCourse(cells ...notebook.Cell) fstest.MapFS {
-	sheet := file(prose("# Exercises"))
-	return fstest.MapFS{"NOTICE": {}, "notebooks/01-a.ipynb": file(cells...), "exercises/01-a.ipynb": sheet, "solutions/01-a.ipynb": sheet}
+// smallCourse stands for the built-in course. It has one chapter, whose built lesson holds the cells.
+func smallCourse(cells ...notebook.Cell) *course.Course {
+	return must(course.Load(fstest.MapFS{
+		"NOTICE":                {},
+		course.DescriptionFile:  {Data: []byte(`{"format": 1, "id": "crib", "title": "Crib"}`)},
+		"notebooks/src/01-a.md": {Data: []byte("# A")},
+		"solutions/src/01-a.md": {Data: []byte("# Exercises")},
+		"notebooks/01-a.ipynb":  file(cells...),
+		"solutions/01-a.ipynb":  file(prose("# Solutions")),
+	}))
 }
 
 func TestASheetShowsOnlyOutputsThatNeedNoAnswer(t *testing.T) {
@@ -181,9 +203,11 @@ func TestASheetShowsOnlyOutputsThatNeedNoAnswer(t *testing.T) {
 		cell.Outputs = []notebook.Output{{Type: "stream", Text: notebook.Text(c.output)}}
 		solutions = append(solutions, cell)
 	}
-	files := smallCourse(prose("# A"))
-	files["exercises/01-a.ipynb"], files["solutions/01-a.ipynb"] = file(sheet...), file(solutions...)
-	if page := string(must(Build(files))["exercises/01-a.html"]); !strings.Contains(page, "harmless") || strings.Contains(page, "secret") {
+	nb := &notebook.Notebook{Cells: sheet}
+	if err := borrowOutputs(fstest.MapFS{"solutions/01-a.ipynb": file(solutions...)}, "01-a", nb); err != nil {
+		t.Fatal(err)
+	}
+	if page := string(must(nb.Bytes())); !strings.Contains(page, "harmless") || strings.Contains(page, "secret") {
 		t.Errorf("the page is %s", page)
 	}
 }
@@ -204,6 +228,7 @@ func TestCells(t *testing.T) {
 		{shows("text/markdown", "$a_1 * b_1 * c$"), `<span class="math">a_1 * b_1 * c</span>`},
 		{prose("[x](../exercises/01-a.ipynb#Part-B:-in-Go)"), `href="../exercises/01-a.html#part-b-in-go"`},
 		{prose("[x](https://example.invalid/a.ipynb#B)"), `href="https://example.invalid/a.ipynb#B"`},
+		{prose("[x](01-a.ipynb#cell-id=let-4)"), `href="01-a.html#let-4"`},
 		{prose("## Again\n## Again"), `<h2 id="again-2">`},
 	} {
 		site := must(Build(smallCourse(prose("# A"), c.cell)))
@@ -224,7 +249,7 @@ func TestWhatCannotBeShownIsAnError(t *testing.T) {
 	for want, cells := range map[string][]notebook.Cell{
 		"start with its heading": {prose("Words.")},
 		"cell c1":                {prose("# A"), shows("application/pdf", "AAAA")},
-		"not a PNG held":         {prose("# A"), prose("![x](https://example.invalid/a.png)")},
+		"not a picture in":       {prose("# A"), prose("![x](https://example.invalid/a.png)")},
 	} {
 		_, err := Build(smallCourse(cells...))
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "01-a.ipynb") {

@@ -49,12 +49,8 @@ func cellHTML(c notebook.Cell, preamble bool) (string, error) {
 	case role != nil:
 		label = "Given"
 	}
-	class := "cell"
-	if role == nil && open != "" {
-		class += " optional" // "Hide code" folds it
-	}
-	out := fmt.Sprintf(`<details class="%s"%s><summary>%s</summary><pre><code class="language-go">%s</code></pre></details>`,
-		class, open, label, html.EscapeString(source))
+	out := fmt.Sprintf(`<details class="cell"%s><summary>%s</summary><pre><code class="language-go">%s</code></pre></details>`,
+		open, label, html.EscapeString(source))
 	if course.Mathematics(c) != "" && !slices.Contains(c.Metadata.Tags, course.TiedTag) {
 		out = "" // its output is its text, typeset
 	}
@@ -81,6 +77,8 @@ func outputHTML(o notebook.Output) (string, error) {
 		return dom.Inner(root), nil
 	case o.As("text/markdown") != "":
 		return string(markup.Render(markdown, o.As("text/markdown"))), nil
+	case o.As("image/png") != "":
+		return fmt.Sprintf(`<img src="%s" alt="A figure">`, markup.DataURI(markup.Decode(o.As("image/png")))), nil
 	}
-	return "", fmt.Errorf("the book shows printed text, HTML and Markdown, and this %s output is none of them", o.Type)
+	return "", fmt.Errorf("the book shows printed text, PNG, HTML and Markdown, and this %s output is none of them", o.Type)
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"html/template"
 	"image/png"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,6 +15,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/markup"
 	"github.com/cribbook/crib/internal/markup/dom"
 	"github.com/cribbook/crib/internal/notebook"
 )
@@ -26,19 +27,24 @@ type section struct {
 	Level   string // the heading's tag
 	Heading template.HTML
 
-	text           string // the heading, for searching
-	passages, code []string
+	entry entry
 }
 
 // fill gives the page the notebook's title, sections and body, and adds its figures to the site.
-func (p *page) fill(nb *notebook.Notebook, site Site) error {
+func (p *page) fill(notebookCells []notebook.Cell, site Site) error {
 	var cells strings.Builder
 	preamble := true
-	for _, c := range nb.Cells {
+	for _, c := range notebookCells {
 		preamble = preamble && !strings.HasPrefix(string(c.Source), "## ")
 		shown, err := cellHTML(c, preamble)
 		if err != nil {
 			return fmt.Errorf("cell %s: %w", c.ID, err)
+		}
+		if i := slices.IndexFunc(p.results, func(r course.Result) bool { return r.Cell == c.ID }); i >= 0 {
+			shown = `<div class="result">` + string(markup.Render(markdown, p.results[i].Name)) + "</div>" + shown
+		}
+		if course.Mathematics(c) != "" { // the notation and the index of results link here
+			shown = fmt.Sprintf(`<div id="%s">%s</div>`, anchor(c.ID), shown)
 		}
 		cells.WriteString(shown)
 	}
@@ -59,7 +65,9 @@ func (p *page) fill(nb *notebook.Notebook, site Site) error {
 		case dom.Is(n, "p") && p.Opening == "":
 			p.Opening = quote(n)
 		case dom.Is(n, "a"):
-			err = relink(n)
+			err = p.relink(n)
+		case dom.Is(n, "img") && !strings.HasPrefix(dom.Get(n, "src"), "data:"):
+			err = p.copyPicture(n, site)
 		case dom.Is(n, "img"):
 			err = site.addFigure(n)
 		case dom.Is(n, "table"):
@@ -67,6 +75,9 @@ func (p *page) fill(nb *notebook.Notebook, site Site) error {
 		case dom.Is(n, "td") && !strings.Contains(strings.TrimSpace(text(n)), " "):
 			dom.Set(n, "class", "whole") // or "(a)(ii)" would take two lines
 		case dom.Is(n, "code") && dom.HasClass(n, "language-go"):
+			if !dom.HasClass(n.Parent.Parent, "cell") && !p.IsSheet {
+				foldListing(n.Parent)
+			}
 			err = highlight(n)
 		}
 		if err != nil {
@@ -84,11 +95,12 @@ func quote(n *html.Node) template.HTML {
 	return template.HTML(markedFormula.ReplaceAllString(html.EscapeString(text(n)), `<span class="math">$1</span>`))
 }
 
-var notInAnchor = regexp.MustCompile(`[^\pL\pN]+`)
-
-// anchor returns a heading's id. Jupyter's own id for the heading gives the same result.
-func anchor(heading string) string {
-	return strings.Trim(notInAnchor.ReplaceAllString(strings.ToLower(heading), "-"), "-")
+// foldListing lets Go that is shown in the prose, or as an output, fold as a cell does.
+func foldListing(pre *html.Node) {
+	label := dom.Element("summary")
+	label.AppendChild(dom.Text("Listing"))
+	dom.Wrap(pre, dom.Element("details", "class", "cell", "open", ""))
+	pre.Parent.InsertBefore(label, pre)
 }
 
 // readSections gives each heading an id, and collects the text under it.
@@ -100,38 +112,11 @@ func (p *page) readSections(parent *html.Node) {
 				id = anchor(text(n)) + "-" + strconv.Itoa(k)
 			}
 			dom.Set(n, "id", id)
-			p.Sections = append(p.Sections, &section{ID: id, Level: n.Data, Heading: quote(n), text: text(n)})
-			continue
-		}
-		s := p.Sections[len(p.Sections)-1]
-		switch {
-		case dom.Is(n, "details") && !dom.HasClass(n, "cell"): // a search must not give a hint away
-		case dom.Is(n, "pre"):
-			for line := range strings.Lines(text(n)) {
-				s.code = append(s.code, strings.TrimSpace(line))
-			}
-		case dom.Is(n, "p", "li", "tr", "h4"), dom.HasClass(parent, "crib-derivation"):
-			s.passages = append(s.passages, strings.Join(strings.Fields(text(n)), " "))
-		case dom.Is(n, "img"):
-			s.passages = append(s.passages, "Figure: "+dom.Get(n, "alt"))
-		default:
+			p.Sections = append(p.Sections, &section{ID: id, Level: n.Data, Heading: quote(n), entry: entry{Heading: searchable(text(n))}})
+		} else if !p.Sections[len(p.Sections)-1].entry.read(n) {
 			p.readSections(n)
 		}
 	}
-}
-
-// relink points a link to a notebook at that notebook's page.
-func relink(a *html.Node) error {
-	u, err := url.Parse(dom.Get(a, "href"))
-	if err != nil || u.IsAbs() {
-		return err
-	}
-	if strings.HasSuffix(u.Path, ".ipynb") {
-		u.Path = pageFor(u.Path)
-	}
-	u.Fragment = anchor(u.Fragment)
-	dom.Set(a, "href", u.String())
-	return nil
 }
 
 // addFigure moves a picture into a file of its own, which a click opens at full size.

@@ -8,8 +8,11 @@ import (
 	"github.com/cribbook/crib/internal/markup/dom"
 )
 
-// formulaMark stands on each side of a formula in the text for searching.
-const formulaMark = "\uE000"
+// In the text for searching, formulaMark stands on each side of a formula, and wordsMark between its source and its words.
+const (
+	formulaMark = "\uE000"
+	wordsMark   = "\uE001"
+)
 
 // text returns the words inside n, with each formula's source between two marks.
 func text(n *html.Node) string {

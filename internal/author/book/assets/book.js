@@ -41,23 +41,39 @@ function followSections(list) {
   }, { passive: true });
 }
 
+// The button folds all the code, or unfolds what was open at first.
 function foldCode(button) {
-  let shown = true;
-  button.hidden = false;
+  const cells = [...document.querySelectorAll(".cell")];
+  const usual = cells.filter((cell) => cell.open);
+  const shown = () => cells.some((cell) => cell.open);
+  const label = () => (button.textContent = shown() ? "Hide code" : "Show code");
+  button.hidden = !cells.length;
   button.onclick = () => {
-    shown = !shown;
-    for (const cell of document.querySelectorAll(".cell.optional")) cell.open = shown;
-    button.textContent = shown ? "Hide code" : "Show code";
+    if (shown()) cells.forEach((cell) => (cell.open = false));
+    else (usual.length ? usual : cells).forEach((cell) => (cell.open = true));
+    label();
   };
+  document.addEventListener("toggle", label, true);
+}
+
+// What scrolls sideways can be reached, and so scrolled, from the keyboard.
+function markScrollers() {
+  const boxes = [...document.querySelectorAll("pre, .scroll, .math[data-display], .math.long, .crib-matrix, .crib-derivation > div, #results p")];
+  const scrolls = boxes.map((box) => box.scrollWidth > box.clientWidth);
+  boxes.forEach((box, i) => (scrolls[i] ? box.setAttribute("tabindex", "0") : box.removeAttribute("tabindex")));
 }
 
 typeset(document);
 keepPunctuation();
 document.querySelectorAll(".sections details").forEach(followSections);
 document.querySelectorAll("button.fold").forEach(foldCode);
+const returnToPlace = keepPlace();
 addEventListener("load", async () => {
   await document.fonts.ready;
   measure();
   matchMedia("(orientation: portrait)").onchange = measure;
+  markScrollers();
+  addEventListener("resize", markScrollers);
+  returnToPlace();
   document.documentElement.classList.add("ready");
 });

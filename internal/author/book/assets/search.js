@@ -1,90 +1,143 @@
+/* global MiniSearch, sections, typeset */
 "use strict";
 
-const formulaMark = "\uE000"; // stands on each side of a formula
-const snippetLength = 260;
+// In the text, a formula is \uE000, its source, \uE001, the words that find it, and \uE000.
+const formula = /\uE000([^\uE001]*)\uE001([^\uE000]*)\uE000/g;
+const wordPattern = /[\p{L}\p{N}\p{M}]+/gu;
+const extractLength = 260;
+const mostShown = 40;
 
-// fold drops case and accents. It keeps the length, so a place in its result is a place in the text.
-const fold = (text) => text.replace(/[A-Z\u00C0-\u1FFF]/g, (c) => c.normalize("NFD")[0].toLowerCase());
-const wordsOf = (text) => fold(text.normalize()).match(/[\p{L}\p{N}]+/gu) ?? [];
+/** @param {string} text */
+const withoutTeX = (text) => text.replace(formula, " $2 ");
 
-// A word matches at the start of a word, so "ula" finds ULA and not "formula".
-const startOf = (word) => new RegExp(`(?<![\\p{L}\\p{N}])(?:${word})`, "gu");
-const count = (text, pattern) => text.match(pattern)?.length ?? 0;
+/**
+ * fold drops what a reader may spell in two ways: case, accents, a plural, and -ize for -ise.
+ * @param {string} word
+ */
+const fold = (word) => word.normalize("NFKD").toLowerCase().replace(/^(\p{L})\u0302$/u, "$1hat").replace(/\p{M}/gu, "")
+  .replace(/(?<=...)iz/, "is").replace(/(?<=...)ies$/, "y").replace(/(?<=..[^siu])s$/, "");
 
-for (const s of sections) {
-  s.folded = { heading: fold(s.heading), prose: fold(s.passages.join("\n")), code: fold(s.code.join("\n")) };
+/**
+ * compounds returns the words of a text, grouped where hyphens or dots join them.
+ * @param {string} text
+ */
+const compounds = (text) => withoutTeX(text).replace(/['’]s\b/g, "").split(/[^\p{L}\p{N}\p{M}\p{Pd}.]+/u)
+  .map((compound) => compound.match(wordPattern) ?? []).filter((words) => words.length > 0);
+
+/**
+ * keyOf is the same for "R-hat", "R hat" and "rhat".
+ * @param {string} text
+ */
+const keyOf = (text) => fold(compounds(text).flat().join(""));
+
+/**
+ * tokens returns each word, and each compound as one word too.
+ * @param {string} text
+ */
+const tokens = (text) => compounds(text).flatMap((words) => (words.length > 1 ? [...words, words.join("")] : words)).map(fold);
+
+const index = new MiniSearch({
+  fields: ["heading", "terms", "results", "passages", "code"],
+  stringifyField: (/** @type {string | string[]} */ value) => [value].flat().join("\n"),
+  tokenize: (/** @type {string} */ text, /** @type {string} */ field) => [...tokens(text), ...(field === "terms" ? text.split("\n").map(keyOf) : [])],
+  searchOptions: { boost: { heading: 4, terms: 3, results: 2, code: 0.3 }, tokenize: (/** @type {string} */ word) => [fold(word)] },
+});
+index.addAll(sections.map((section, id) => ({ id, ...section })));
+
+/**
+ * find returns the sections that hold all the words, the best first.
+ * @param {string} text
+ */
+function find(text) {
+  const parts = compounds(text).slice(0, 20);
+  /** @type {(words: string[], apart: object[] | string[]) => object} */
+  const joinedOr = (words, apart) => ({ combineWith: "OR", queries: [words.join(""), { combineWith: "AND", queries: apart }] });
+  const query = joinedOr(parts.flat(), parts.map((words) => joinedOr(words, words)));
+  const boostDocument = (/** @type {number} */ id) => (sections[id].isSheet ? 0.4 : 1);
+  let hits = index.search(query, { boostDocument, prefix: (/** @type {string} */ word) => word.length > 3, weights: { prefix: 0.2, fuzzy: 0.2 } });
+  if (!hits.length) hits = index.search(query, { boostDocument, fuzzy: (/** @type {string} */ word) => (word.length > 6 ? 1 : 0) });
+
+  // A term is taught by the first lesson that introduces it, or has it for a heading.
+  // Failing that, it is taught with the first term that adds a word to it, as "Gibbs sampling" does to "Gibbs".
+  const key = keyOf(text);
+  /** @type {(form: (term: string) => string) => number} */
+  const firstWith = (form) => sections.findIndex((s) => !s.isSheet && [s.heading.replace(/^(the|an?) /i, ""), ...(s.terms ?? [])].some((term) => keyOf(form(term)) === key));
+  const teacher = [firstWith((term) => term), firstWith((term) => term.replace(/ \S+$/, ""))].find((id) => id >= 0);
+  return hits.sort((a, b) => Number(b.id === teacher) - Number(a.id === teacher));
 }
 
-// score is zero unless the section holds every word. A heading counts for most, and code for least.
-function score({ folded }, patterns, phrase) {
-  const weigh = (p) => 8 * count(folded.heading, p) + 2 * Math.log1p(count(folded.prose, p)) + Math.log1p(count(folded.code, p)) / 2;
-  const scores = patterns.map(weigh);
-  return scores.includes(0) ? 0 : scores.reduce((a, b) => a + b) + 3 * weigh(phrase);
-}
-
+/**
+ * @param {string} tag
+ * @param {object} properties
+ * @param {(Node | string)[]} children
+ */
 function make(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
   return node;
 }
 
-// marked returns nodes for a text, with its formulas ready to typeset and its matches marked.
-function marked(text, any) {
-  return text.split(formulaMark).flatMap((piece, i) => {
-    if (i % 2) return make("span", { className: "math" }, piece);
-    const nodes = [];
-    let end = 0;
-    for (const match of fold(piece).matchAll(any)) {
-      nodes.push(piece.slice(end, match.index));
-      end = match.index + match[0].length;
-      nodes.push(make("mark", {}, piece.slice(match.index, end)));
-    }
-    return [...nodes, piece.slice(end)];
+/**
+ * marked returns nodes for a text, with its formulas ready to typeset and the terms marked.
+ * @param {string} text
+ * @param {string[]} terms
+ */
+function marked(text, terms) {
+  /** @type {(piece: string, node: Node | string) => Node | string} */
+  const mark = (piece, node) => (tokens(piece).some((token) => terms.includes(token)) ? make("mark", {}, node) : node);
+  return text.split(/(\uE000[^\uE000]*\uE000|[\p{L}\p{N}\p{M}]+(?:\p{Pd}[\p{L}\p{N}\p{M}]+)*)/u).map((piece) => {
+    if (!piece.startsWith("\uE000")) return mark(piece, piece);
+    const source = piece.replace(formula, "$1");
+    return /\\begin|\\\\/.test(source) ? "…" : mark(piece, make("span", { className: "math" }, source)); // one of many rows would not fit
   });
 }
 
-// clip returns the words around the first match, and never cuts a formula.
-function clip(text, any) {
+/**
+ * clip returns the words around the first of the terms, and never cuts a formula.
+ * @param {string} text
+ * @param {string[]} terms
+ */
+function clip(text, terms) {
   const words = text.match(/(?:\uE000[^\uE000]*\uE000|[^\s\uE000])+/g) ?? [];
-  const first = Math.max(0, words.findIndex((word) => count(fold(word), any)) - 12);
+  const first = Math.max(0, words.findIndex((word) => tokens(word).some((token) => terms.includes(token))) - 12);
   let last = first;
-  for (let length = 0; last < words.length && length < snippetLength; last++) length += Math.min(words[last].length, 15) + 1;
+  for (let length = 0; last < words.length && length < extractLength; last++) length += Math.min(words[last].length, 15) + 1;
   return (first ? "… " : "") + words.slice(first, last).join(" ") + (last < words.length ? " …" : "");
 }
 
-function result(section, patterns, phrase, any) {
-  const candidates = [...section.passages, ...section.code];
-  const hits = candidates.map((text) => [...patterns, phrase].filter((p) => count(fold(text), p)).length);
+/**
+ * @param {Section} section
+ * @param {string[]} terms those of the index that it matched
+ */
+function result({ page, address, heading, passages = [], results = [], code = [] }, terms) {
+  const candidates = [...passages, ...results, ...code];
+  const hits = candidates.map((text) => [...new Set(tokens(text))].filter((token) => terms.includes(token)).join("").length);
   const best = hits.indexOf(Math.max(...hits));
-  const snippet = marked(clip(candidates[best] ?? "", any), any);
+  const extract = marked(clip(candidates[best] ?? "", terms), terms);
   return make("li", {},
-    make("p", { className: "label" }, section.page),
-    make("h3", {}, make("a", { href: section.address }, ...marked(section.heading, any))),
-    best < section.passages.length ? make("p", {}, ...snippet) : make("p", {}, make("code", {}, ...snippet)));
+    make("p", { className: "label" }, page),
+    make("h2", {}, make("a", { href: address }, ...marked(heading, terms))),
+    best < passages.length + results.length ? make("p", {}, ...extract) : make("p", {}, make("code", {}, ...extract)));
 }
 
+/** @param {string} query */
 function search(query) {
-  const words = wordsOf(query).slice(0, 20);
-  const list = document.getElementById("results");
-  const status = document.getElementById("count");
-  list.replaceChildren();
-  status.textContent = "";
-  if (!words.length) return;
-  const patterns = words.map(startOf);
-  const phrase = startOf(words.join("[^\\p{L}\\p{N}]+") + "(?![\\p{L}\\p{N}])");
-  const found = sections.map((section) => ({ section, score: score(section, patterns, phrase) }))
-    .filter((hit) => hit.score > 0).sort((a, b) => b.score - a.score);
-  const shown = found.slice(0, 40);
-  list.append(...shown.map((hit) => result(hit.section, patterns, phrase, startOf(words.join("|")))));
+  const list = /** @type {HTMLElement} */ (document.getElementById("results"));
+  const status = /** @type {HTMLElement} */ (document.getElementById("count"));
+  const asked = compounds(query).length > 0;
+  const found = asked ? find(query) : [];
+  list.replaceChildren(...found.slice(0, mostShown).map((hit) => result(sections[hit.id], hit.terms)));
   typeset(list);
-  status.textContent = `${found.length || "No"} ${found.length > 1 ? "sections match" : "section matches"} “${query.trim()}”.` +
-    (shown.length < found.length ? ` These are the best ${shown.length}.` : "");
+  // A formula may need a macro from its own page.
+  for (const span of list.querySelectorAll(".math.broken, .math:has(mtext[mathcolor=red])")) span.replaceWith("…");
+  status.textContent = !asked ? "" : `${found.length || "No"} ${found.length > 1 ? "sections match" : "section matches"} “${query.trim()}”.` +
+    (found.length > mostShown ? ` These are the best ${mostShown}.` : "");
 }
 
-const box = document.getElementById("query");
+const box = /** @type {HTMLInputElement} */ (document.getElementById("query"));
 box.value = new URLSearchParams(location.search).get("q") ?? "";
 box.oninput = () => {
   search(box.value);
-  history.replaceState(null, "", "?" + new URLSearchParams({ q: box.value })); // so that Back returns to these results
+  history.replaceState(history.state, "", "?" + new URLSearchParams({ q: box.value })); // so that Back returns to these results
 };
 search(box.value);

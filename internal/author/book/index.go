@@ -1,0 +1,122 @@
+package book
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cribbook/crib/internal/markup/dom"
+	"github.com/cribbook/crib/internal/markup/tex"
+)
+
+// An entry is what search.js knows of a section.
+type entry struct {
+	Address string `json:"address"`
+	Page    string `json:"page"`
+	IsSheet bool   `json:"isSheet"`
+	Heading string `json:"heading"`
+
+	Terms    []string `json:"terms,omitempty"`   // that it introduces
+	Results  []string `json:"results,omitempty"` // that it derives
+	Passages []string `json:"passages,omitempty"`
+	Code     []string `json:"code,omitempty"`
+}
+
+var (
+	goString  = regexp.MustCompile("`[^`]*`" + `|"(?:[^"\\\n]|\\.)*"`)
+	holdsTeX  = regexp.MustCompile(`\$|\\[a-zA-Z]{2}|^` + "`" + `[^\\]*[\\^_]`)
+	numbering = regexp.MustCompile(`\\(?:tag|label)\*?\{[^}]*\}|\\(?:notag|nonumber|displaystyle)\b`)
+	acronym   = regexp.MustCompile(`\b[a-z]?[A-Z]{2,}\b`)
+	word      = regexp.MustCompile(`[\pL\pN]+`)
+)
+
+// read adds an element to the entry, and reports whether that is the end of it, or its children are still to be read.
+func (e *entry) read(n *html.Node) (done bool) {
+	switch {
+	case dom.Is(n, "details") && !dom.HasClass(n, "cell"): // a search must not give a hint away
+	case dom.Is(n, "pre"):
+		code := goString.ReplaceAllStringFunc(text(n), func(literal string) string {
+			if holdsTeX.MatchString(literal) {
+				return `"…"`
+			}
+			return literal
+		})
+		for line := range strings.Lines(code) {
+			e.Code = append(e.Code, strings.TrimSpace(line))
+		}
+	case dom.HasClass(n, "result"):
+		e.Results = append(e.Results, searchable(text(n)))
+	case dom.HasClass(n.Parent, "crib-derivation"):
+		if _, row, ok := strings.Cut(text(n), formulaMark); ok { // without its number and tick
+			e.Passages = append(e.Passages, searchable(formulaMark+row))
+		}
+	case dom.Is(n, "p", "li", "tr", "h4"):
+		e.Passages = append(e.Passages, searchable(text(n)))
+		e.Terms = append(e.Terms, introduced(n)...)
+	case dom.Is(n, "img") && dom.Get(n, "alt") != "", dom.Get(n, "role") == "img":
+		e.Passages = append(e.Passages, "Figure: "+dom.Get(n, "alt")+dom.Get(n, "aria-label"))
+	default:
+		return false
+	}
+	return true
+}
+
+// introduced returns the terms that a passage introduces: what it emphasises, and what a displayed formula defines.
+func introduced(passage *html.Node) []string {
+	var terms []string
+	for n := range passage.Descendants() {
+		switch {
+		case dom.Is(n, "em", "strong", "dfn"):
+			terms = append(terms, searchable(text(n)))
+		case dom.HasClass(n, "math") && slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "data-display" }):
+			if left, _, ok := strings.Cut(text(n.FirstChild), "="); ok && len(tex.Words(left)) == 1 {
+				terms = append(terms, tex.Words(left)[0])
+			}
+		}
+	}
+	return terms
+}
+
+// acronyms returns those in the section's prose that stand for a term that it introduces.
+func (e *entry) acronyms() []string {
+	used := acronym.FindAllString(strings.Join(e.Passages, " "), -1)
+	var found []string
+	for _, term := range e.Terms {
+		var initials []rune
+		for _, w := range word.FindAllString(term, -1) {
+			initials = append(initials, []rune(w)[0])
+		}
+		if i := slices.IndexFunc(used, func(a string) bool { return strings.EqualFold(a, string(initials)) }); i >= 0 {
+			found = append(found, used[i])
+		}
+	}
+	return found
+}
+
+// searchable puts text on one line, and after each formula's source the words by which it may be found.
+func searchable(text string) string {
+	return strings.Join(strings.Fields(markedFormula.ReplaceAllStringFunc(text, func(marked string) string {
+		source := numbering.ReplaceAllString(strings.Trim(marked, formulaMark), "")
+		return formulaMark + source + wordsMark + strings.Join(tex.Words(source), " ") + formulaMark
+	})), " ")
+}
+
+// addIndex stores the text for searching. It is a script because a page opened from a file may not fetch.
+func (s Site) addIndex(pages []*page) error {
+	entries := []entry{}
+	for _, p := range pages {
+		for _, sec := range p.Sections {
+			e := sec.entry
+			e.Address, e.Page, e.IsSheet = p.Path+"#"+sec.ID, p.Label+" · "+p.Title, p.IsSheet
+			e.Terms = slices.Concat(e.Terms, e.acronyms())
+			entries = append(entries, e)
+		}
+	}
+	data, err := json.Marshal(entries)
+	s["assets/sections.js"] = fmt.Appendf(nil, "const sections = %s;\n", data)
+	return err
+}
