@@ -1,9 +1,15 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -12,40 +18,26 @@ import (
 	"github.com/cribbook/crib/internal/author/build"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/whole"
 	"github.com/cribbook/crib/pkg/formula/ticks"
 )
 
-func buildCommand() *cobra.Command {
+func buildCommand(files fs.FS) *cobra.Command {
 	var checkOnly, force, list bool
 	cmd := &cobra.Command{
 		Use:   "build [CHAPTER...]",
-		Short: "Regenerate the notebooks from their sources (for authors)",
+		Short: "Make a course's notebooks from their sources (for lecturers)",
 		Long: "Build makes the stale notebooks in notebooks/, exercises/ and solutions/ from their Markdown sources,\n" +
-			"and runs the lessons and solutions in the kernel. Run it at the top of the repository.",
+			"and runs the lessons and solutions in the kernel. Run it in the course's folder.",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, chapters, err := workingChapters(args)
-			if err != nil {
+			b := builder{cmd: cmd, files: files, names: args, checkOnly: checkOnly, force: force}
+			if !list {
+				return b.run()
+			}
+			if err := b.read(course.OpenDraft); err != nil {
 				return err
 			}
-			if err := checkMathematics(cmd, chapters, list); err != nil || list {
-				return err
-			}
-			targets, err := build.Targets(c, chapters)
-			if err != nil {
-				return err
-			}
-			targets = slices.DeleteFunc(targets, func(t build.Target) bool { return !t.Stale && !force })
-			switch {
-			case len(targets) == 0:
-				fmt.Fprintln(cmd.OutOrStdout(), "The notebooks are up to date.")
-				return nil
-			case checkOnly:
-				for _, t := range targets {
-					fmt.Fprintln(cmd.OutOrStdout(), "stale:", t.Path)
-				}
-				return errors.New(`some notebooks do not match their sources: run "go run . build"`)
-			}
-			return buildAll(cmd, targets)
+			return checkMathematics(cmd, b.chapters, true)
 		},
 	}
 	cmd.Flags().BoolVar(&checkOnly, "check", false, "build nothing, and fail if a notebook is stale")
@@ -55,22 +47,141 @@ func buildCommand() *cobra.Command {
 	return cmd
 }
 
-// workingChapters reads the working tree, since the embedded course is what a build replaces.
-func workingChapters(names []string) (*course.Course, []*course.Chapter, error) {
-	c, err := course.Load(os.DirFS("."))
-	if err != nil {
-		return nil, nil, err
+// A builder is one run of crib build.
+type builder struct {
+	cmd              *cobra.Command
+	files            fs.FS
+	names            []string // of the chapters, or none for all
+	checkOnly, force bool
+
+	course   *course.Course
+	chapters []*course.Chapter
+}
+
+// read reads the course around the current folder. That is never the embedded course, which a build replaces.
+func (b *builder) read(open func(string, fs.FS) (*course.Course, error)) (err error) {
+	if b.course, err = open(cmp.Or(courseAround(), "."), b.files); err != nil {
+		return err
 	}
-	if len(names) == 0 {
-		return c, c.Chapters, nil
+	if b.course.Released {
+		return errors.New("this folder is an unpacked release, which has no answers to build from")
 	}
-	chapters := make([]*course.Chapter, len(names))
-	for i, name := range names {
-		if chapters[i], err = c.Find(name); err != nil {
-			return nil, nil, err
+	b.chapters = nil
+	for _, name := range b.names {
+		ch, err := b.course.Find(name)
+		if err != nil {
+			return err
+		}
+		if ch.CourseID() == b.course.ID && !slices.Contains(b.chapters, ch) {
+			b.chapters = append(b.chapters, ch)
 		}
 	}
-	return c, chapters, nil
+	if len(b.names) == 0 {
+		b.chapters = b.course.Chapters
+	}
+	return nil
+}
+
+// module returns the folder in which Go finds the course's packages as they are now.
+func (b *builder) module() (string, error) {
+	if b.course.ID == course.BuiltInID {
+		return b.course.Dir, nil
+	}
+	return env.Module(b.course, nil)
+}
+
+func (b *builder) run() error {
+	if err := b.read(course.OpenDraft); err != nil {
+		return err
+	}
+	if err := checkMathematics(b.cmd, b.chapters, false); err != nil {
+		return err
+	}
+	if err := b.writeChecks(); err != nil {
+		return err
+	}
+	if err := b.read(course.Open); err != nil {
+		return err
+	}
+	if err := build.StatedMarks(b.chapters); err != nil {
+		return err
+	}
+	targets, err := build.Targets(b.course, b.chapters)
+	if err != nil {
+		return err
+	}
+	targets = slices.DeleteFunc(targets, func(t build.Target) bool { return !t.Stale && !b.force })
+	switch {
+	case len(targets) == 0:
+		fmt.Fprintln(b.cmd.OutOrStdout(), "The notebooks are up to date.")
+		return nil
+	case b.checkOnly:
+		var paths []string
+		for _, t := range targets {
+			paths = append(paths, t.Path)
+		}
+		return b.stale(paths)
+	}
+	return b.buildAll(targets)
+}
+
+func (b *builder) stale(paths []string) error {
+	for _, path := range paths {
+		fmt.Fprintln(b.cmd.OutOrStdout(), "stale:", path)
+	}
+	command := "crib build"
+	if b.course.ID == course.BuiltInID {
+		command = "go run . build"
+	}
+	return fmt.Errorf("some files do not match their sources: run %q", command)
+}
+
+// writeChecks brings up to date the files under pkg/check that a build makes.
+func (b *builder) writeChecks() error {
+	moduleDir, err := b.module()
+	if err != nil {
+		return err
+	}
+	stale, err := staleChecks(b.cmd.Context(), b.course, b.chapters, moduleDir)
+	if err != nil {
+		return err
+	}
+	return b.write(stale)
+}
+
+// write saves files in the course's folder, and removes those that are nil.
+func (b *builder) write(files map[string][]byte) error {
+	if b.checkOnly && len(files) > 0 {
+		return b.stale(slices.Sorted(maps.Keys(files)))
+	}
+	for name, data := range files {
+		path := filepath.Join(b.course.Dir, name)
+		err := os.MkdirAll(filepath.Dir(path), 0o777)
+		if data == nil {
+			err = os.Remove(path)
+		} else if err == nil {
+			err = whole.WriteFile(path, data, 0o666)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// staleChecks returns what the chapters' manifests should hold, for those that do not.
+func staleChecks(ctx context.Context, c *course.Course, chapters []*course.Chapter, moduleDir string) (map[string][]byte, error) {
+	manifests, err := build.Manifests(ctx, moduleDir, chapters)
+	return changed(c, manifests), err
+}
+
+// changed drops from files those that the course holds already, with any line endings.
+func changed(c *course.Course, files map[string][]byte) map[string][]byte {
+	maps.DeleteFunc(files, func(name string, data []byte) bool {
+		old, _ := fs.ReadFile(c.Files, name) // a missing file is an empty one
+		return bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), data)
+	})
+	return files
 }
 
 // checkMathematics reports on the chapters' formulas, and fails if any is not as its author meant.
@@ -91,12 +202,17 @@ func checkMathematics(cmd *cobra.Command, chapters []*course.Chapter, list bool)
 	return nil
 }
 
-func buildAll(cmd *cobra.Command, targets []build.Target) error {
-	root, err := os.Getwd()
+func (b *builder) buildAll(targets []build.Target) error {
+	cmd, root := b.cmd, b.course.Dir
+	builtIn := root
+	err := os.Setenv(courseVariable, root) // for the kernels
+	if err == nil && b.course.ID != course.BuiltInID {
+		builtIn, err = env.Unpack(b.files)
+	}
 	if err != nil {
 		return err
 	}
-	jupyter, err := env.Prepare(cmd.Context(), root, cmd.ErrOrStderr())
+	jupyter, err := env.Prepare(cmd.Context(), builtIn, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}

@@ -67,7 +67,7 @@ func rootCommand(files fs.FS) *cobra.Command {
 		nbgraderCommand(files),
 		jupyterCommand(files),
 		bookCommand(files),
-		buildCommand(),
+		buildCommand(files),
 		moduleCommand(files),
 		versionCommand(files),
 	)

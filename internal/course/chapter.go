@@ -1,9 +1,8 @@
 package course
 
 import (
+	"errors"
 	"fmt"
-	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,42 +19,16 @@ const (
 )
 
 var (
-	chapterName    = regexp.MustCompile(`^\d\d-[a-z0-9][a-z0-9-]*$`)
-	solutionRegion = regexp.MustCompile(`(?ms)^([ \t]*)// BEGIN SOLUTION$.*?// END SOLUTION$`)
-	schemeItem     = regexp.MustCompile(`^- (\d+): (.+)$`)
+	schemeItem = regexp.MustCompile(`^- (\d{1,6})(?: marks?)?: (.+)$`)
 	// reachesLine follows an item of a scheme, and names the results that earn it.
 	reachesLine = regexp.MustCompile(`(?m)^ +reaches \$(.+)\$ *$`)
 	// reservedID matches the ids that the layout gives to other cells.
 	reservedID = regexp.MustCompile(`^(origin|(prose|hint|cell)-\d+|.*-check)$`)
 )
 
-// chapterNames lists the chapters that have a lesson or a sheet, in order.
-func chapterNames(files fs.FS) ([]string, error) {
-	var names []string
-	sources := map[string]string{} // by the chapter's number
-	for _, kind := range []Kind{Lesson, Solution} {
-		found, _ := fs.Glob(files, kind.Source("[^.]*")) // the pattern is well formed
-		for _, source := range found {
-			name := strings.TrimSuffix(path.Base(source), ".md")
-			number, _, _ := strings.Cut(name, "-")
-			switch {
-			case !chapterName.MatchString(name):
-				return nil, fmt.Errorf("%s:1: name a chapter with two digits, then small letters, digits and hyphens, as in 01-importance-sampling.md", source)
-			case slices.Contains(names, name):
-			case sources[number] != "":
-				return nil, fmt.Errorf("%s:1: %s is chapter %s too: give each chapter its own number, and its lesson and sheet the same name", source, sources[number], number)
-			default:
-				names, sources[number] = append(names, name), source
-			}
-		}
-	}
-	slices.Sort(names)
-	return names, nil
-}
-
 func (course *Course) loadChapter(name string) (*Chapter, error) {
 	number, _, _ := strings.Cut(name, "-")
-	c, files := &Chapter{Course: course.ID, Name: name, Checks: "ch" + number}, course.Files
+	c, files := &Chapter{Course: course.ID, Name: name, Checks: "ch" + number, Files: course.Files, released: course.Released}, course.Files
 	var err error
 	if c.lesson, err = readBlocks(files, Lesson.Source(name)); err != nil {
 		return nil, err
@@ -78,7 +51,7 @@ func (course *Course) loadChapter(name string) (*Chapter, error) {
 			return nil, fmt.Errorf("%s: a lesson cannot hold a block of kind %q", b.at, b.kind)
 		}
 	}
-	if err := c.readSheet(); err != nil {
+	if err := c.readSheet(course); err != nil {
 		return nil, err
 	}
 	samples, err := readBlocks(files, "solutions/samples/"+name+".md")
@@ -89,7 +62,11 @@ func (course *Course) loadChapter(name string) (*Chapter, error) {
 }
 
 // readSheet collects the exercises and questions, and pairs each exercise with its check.
-func (c *Chapter) readSheet() error {
+func (c *Chapter) readSheet(course *Course) error {
+	manifest, err := c.readManifest()
+	if err != nil && !course.draft {
+		return err
+	}
 	var (
 		title, prompt string
 		section       int // the block that holds the last heading
@@ -102,6 +79,11 @@ func (c *Chapter) readSheet() error {
 			}
 			if !notebook.ValidID(b.id+"-check") || reservedID.MatchString(b.id) {
 				return fmt.Errorf("%s: %q cannot be an id: use up to 58 letters, digits and hyphens, as in 01-variance", b.at, b.id)
+			}
+			for _, other := range course.Chapters {
+				if b.kind != given && slices.Contains(other.IDs(), b.id) {
+					return fmt.Errorf("%s: chapter %s has the id %s too: start each id with its chapter's number", b.at, other.Name, b.id)
+				}
 			}
 			seen[b.id] = true
 		}
@@ -116,11 +98,25 @@ func (c *Chapter) readSheet() error {
 		case given:
 			c.Given = append(c.Given, b.text)
 		case answer:
-			err = c.addExercise(b, title)
+			if err := c.addExercise(course, i, title, manifest); err != nil {
+				return err
+			}
+		case declared:
+			if i == 0 || c.sheet[i-1].kind != answer {
+				err = errors.New("a check block comes straight after its answer block")
+			}
+		case let:
+			c.sheet[i].withheld = course.Released && b.id == withheldWord
+		case notation:
+			if !course.Released {
+				err = errors.New("notation is declared in a block that opens with ::: let")
+			}
 		case written:
-			c.addQuestion(&Question{ID: b.id, Title: title, Prompt: forReaders(prompt), Answer: forReaders(b.text)}, section, i)
+			c.addQuestion(&Question{ID: b.id, At: b.at, Unchecked: course.Released && !course.CheckWritten, Title: title, Prompt: forReaders(prompt), Answer: forReaders(b.text)}, section, i)
 			section = i + 1
-			if i+1 == len(c.sheet) || c.sheet[i+1].kind != scheme {
+			if course.Released {
+				c.Questions[len(c.Questions)-1].marks, err = strconv.Atoi(b.rest)
+			} else if i+1 == len(c.sheet) || c.sheet[i+1].kind != scheme {
 				err = fmt.Errorf("question %s has no scheme after it", b.id)
 			}
 		case scheme:
@@ -130,7 +126,9 @@ func (c *Chapter) readSheet() error {
 			}
 			q := c.Questions[len(c.Questions)-1]
 			c.sheet[i].question, section = q, i+1
-			err = q.readScheme(forReaders(b.text))
+			if err := q.readScheme(b); err != nil {
+				return err
+			}
 		case derivation:
 			err = fmt.Errorf("a derivation block belongs in a lesson: here, write the formula alone")
 		case right, wrong, zero:
@@ -152,6 +150,7 @@ func (c *Chapter) addQuestion(q *Question, heading, answer int) {
 		if i >= heading {
 			b.question = q
 		}
+		q.withheld = q.withheld || b.withheld && (b.question == nil || b.question == q)
 		if b.kind == let && b.question == nil {
 			shared.WriteString(b.text + "\n")
 		} else if b.kind == let && b.question == q {
@@ -162,38 +161,21 @@ func (c *Chapter) addQuestion(q *Question, heading, answer int) {
 	c.Questions = append(c.Questions, q)
 }
 
-func (c *Chapter) addExercise(b block, title string) error {
-	i := slices.IndexFunc(checks[c.Checks], func(e check.Checker) bool { return e.Info().ID == b.id })
-	if i < 0 {
-		return fmt.Errorf("%s.Exercises has no exercise %s", c.Checks, b.id)
-	}
-	if !solutionRegion.MatchString(b.text) {
-		return fmt.Errorf("answer %s has no // BEGIN SOLUTION … // END SOLUTION", b.id)
-	}
-	c.Exercises = append(c.Exercises, &Exercise{
-		Info:     checks[c.Checks][i].Info(),
-		Title:    title,
-		Solution: b.text,
-		Starter:  solutionRegion.ReplaceAllString(b.text, "${1}"+strings.ReplaceAll(CodeStub, "\n", "\n${1}")),
-	})
-	return nil
-}
-
-func (q *Question) readScheme(text string) error {
+func (q *Question) readScheme(b block) error {
 	q.reaches = map[int][][]string{}
-	for line := range strings.SplitSeq(text, "\n") {
+	for n, line := range strings.Split(forReaders(b.text), "\n") {
+		if strings.TrimSpace(line) == "" && len(q.Scheme) > 0 {
+			continue
+		}
 		if m, last := reachesLine.FindStringSubmatch(line), len(q.Scheme)-1; m != nil && last >= 0 {
 			q.reaches[last] = append(q.reaches[last], strings.Split(m[1], "$ and $"))
 			continue
 		}
 		m := schemeItem.FindStringSubmatch(line)
 		if m == nil {
-			return fmt.Errorf("a line of a scheme reads \"- MARKS: what earns them\", not %q", line)
+			return b.mistake(n, "a line of a scheme reads \"- MARKS: what earns them\", not %q", line)
 		}
-		marks, err := strconv.Atoi(m[1])
-		if err != nil {
-			return err
-		}
+		marks, _ := strconv.Atoi(m[1]) // it is a few digits
 		q.Scheme = append(q.Scheme, Item{marks, m[2]})
 	}
 	return nil
@@ -206,6 +188,8 @@ func (c *Chapter) readSamples(blocks []block) error {
 		}
 		e := c.Exercise(b.id)
 		switch {
+		case b.kind != right && b.kind != wrong && b.kind != zero:
+			return fmt.Errorf("%s: a sample answer is right, wrong or zero, and not %q", b.at, b.kind)
 		case e == nil:
 			return fmt.Errorf("%s: the chapter has no exercise %q", b.at, b.id)
 		case b.kind != right && b.rest == "":

@@ -4,27 +4,15 @@ package course
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/pkg/check"
-	"github.com/cribbook/crib/pkg/check/ch00"
-	"github.com/cribbook/crib/pkg/check/ch01"
-	"github.com/cribbook/crib/pkg/check/ch02"
-	"github.com/cribbook/crib/pkg/check/ch03"
-	"github.com/cribbook/crib/pkg/check/ch04"
-	"github.com/cribbook/crib/pkg/check/ch05"
-	"github.com/cribbook/crib/pkg/check/ch06"
-	"github.com/cribbook/crib/pkg/check/ch07"
-	"github.com/cribbook/crib/pkg/check/ch08"
 )
 
 // Module is the built-in course's Go module, which every course may import.
@@ -41,13 +29,6 @@ func ModuleOf(id string) string {
 	return "course/" + id
 }
 
-// checks maps each chapter's package of checks to its exercises.
-var checks = map[string][]check.Checker{
-	"ch00": ch00.Exercises, "ch01": ch01.Exercises, "ch02": ch02.Exercises, "ch03": ch03.Exercises,
-	"ch04": ch04.Exercises, "ch05": ch05.Exercises, "ch06": ch06.Exercises, "ch07": ch07.Exercises,
-	"ch08": ch08.Exercises,
-}
-
 // A Course is every chapter, in order.
 type Course struct {
 	ID, Title   string
@@ -62,6 +43,7 @@ type Course struct {
 	BuiltIn fs.FS  // the built-in course's files
 
 	description *description
+	draft       bool
 }
 
 // A Chapter is a lesson and its exercises.
@@ -75,14 +57,18 @@ type Chapter struct {
 	Exercises []*Exercise
 	Questions []*Question
 
+	Files fs.FS // its course's
+
 	lesson, sheet []block
+	released      bool
 }
 
 // An Exercise is answered in Go.
 type Exercise struct {
 	check.Info
+	At       string // the file and line of its answer block
 	Title    string // the heading above it
-	Solution string // the worked answer's cell
+	Solution string // the worked answer's cell, which a release lacks
 	Starter  string // the cell that the student is given
 	Samples  []Sample
 }
@@ -98,12 +84,16 @@ type Sample struct {
 // A Question is answered in writing.
 type Question struct {
 	ID     string
+	At     string // the file and line of its written block
 	Title  string // the heading above it
 	Prompt string // Markdown, without the heading and hints
 	Answer string // the worked answer, in Markdown
 	Scheme []Item
 
 	setting
+	marks     int  // in a release, which has no scheme
+	withheld  bool // in a release: a condition that could make a line true was left out
+	Unchecked bool // in a release: the lecturer has turned off the checking of answers
 	// reaches lists the ways of earning each item of the scheme. A way is some results in LaTeX, all of which an answer must reach.
 	reaches map[int][][]string
 }
@@ -116,7 +106,7 @@ type Item struct {
 
 // Marks returns what the question is worth.
 func (q *Question) Marks() int {
-	total := 0
+	total := q.marks
 	for _, item := range q.Scheme {
 		total += item.Marks
 	}
@@ -127,62 +117,6 @@ func (q *Question) Marks() int {
 func (e *Exercise) Marks() int {
 	_, available := e.Unchecked(check.NotAttempted, "").Marks()
 	return available
-}
-
-// Load reads a course that needs no other: the built-in one, or one whose assignments do not draw on it.
-func Load(files fs.FS) (*Course, error) { return LoadBeside(files, nil) }
-
-// Open reads the course in a folder. Its assignments may draw on the course in builtIn.
-func Open(dir string, builtIn fs.FS) (*Course, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := os.Stat(filepath.Join(dir, DescriptionFile)); err != nil {
-		return nil, fmt.Errorf("%s is not a course's folder, since it has no %s: \"crib new\" makes one", dir, DescriptionFile)
-	}
-	c, err := LoadBeside(os.DirFS(dir), builtIn)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := os.Stat(filepath.Join(dir, "pkg", "show")); err != nil && c.ID == BuiltInID {
-		return nil, c.description.mistake("/id", "%q is the built-in course's id: choose another", c.ID)
-	}
-	c.Dir = dir
-	return c, nil
-}
-
-// LoadBeside reads the course in files. Its assignments may draw on the course in builtIn.
-func LoadBeside(files, builtIn fs.FS) (*Course, error) {
-	d, err := readDescription(files)
-	if err != nil {
-		return nil, err
-	}
-	c := &Course{
-		ID: d.ID, Title: d.Title, Released: d.Released, CheckWritten: *cmp.Or(d.CheckWritten, new(true)),
-		Files: files, BuiltIn: builtIn, description: d,
-	}
-	if c.ID == BuiltInID {
-		c.BuiltIn = files
-	}
-	names, err := chapterNames(files)
-	if err != nil {
-		return nil, err
-	}
-	if len(names) == 0 && len(d.Assignments) == 0 {
-		return nil, errors.New("there are no chapters in notebooks/src or solutions/src: run this at the top of a course's folder")
-	}
-	for _, name := range names {
-		chapter, err := c.loadChapter(name)
-		if err != nil {
-			return nil, err
-		}
-		c.Chapters = append(c.Chapters, chapter)
-	}
-	if err := c.readAssignments(d); err != nil {
-		return nil, err
-	}
-	return c, nil
 }
 
 // All returns the course's chapters, and then the built-in ones that its assignments draw on.

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // DescriptionFile names a course, and lists its assignments.
@@ -24,10 +25,16 @@ type description struct {
 	ID           string                `json:"id"`
 	Title        string                `json:"title"`
 	CheckWritten *bool                 `json:"check_written_answers,omitempty"`
-	Released     bool                  `json:"released,omitempty"`
+	Released     *released             `json:"released,omitempty"`
 	Assignments  []describedAssignment `json:"assignments,omitempty"`
 
 	lines map[string]int // of each value, by a path such as "/assignments/0/id"
+}
+
+// released is what a release says of itself.
+type released struct {
+	At      time.Time `json:"at"`
+	Partial bool      `json:"partial"` // some of the course's assignments were left out
 }
 
 type describedAssignment struct {
@@ -66,7 +73,9 @@ var schema = map[string][]string{
 	"/id":                           {aString},
 	"/title":                        {aString},
 	"/check_written_answers":        {aBoolean},
-	"/released":                     {aBoolean},
+	"/released":                     {anObject},
+	"/released/at":                  {aString},
+	"/released/partial":             {aBoolean},
 	"/assignments":                  {aList},
 	"/assignments/*":                {anObject},
 	"/assignments/*/id":             {aString},

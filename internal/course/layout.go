@@ -49,7 +49,21 @@ const FailsTag = "fails"
 // Notebook lays the chapter out as a notebook with no outputs. An answer's cell
 // has its exercise's id, both as the cell's id and as nbgrader's.
 func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
-	nb := &notebook.Notebook{Cells: []notebook.Cell{}, Major: 4, Minor: 5, Metadata: notebook.Metadata{
+	nb, _ := c.layOut(kind)
+	return nb
+}
+
+// Origin returns the file and the line from which a cell of the notebook starts, counting cells from 0.
+func (c *Chapter) Origin(kind Kind, cell int) (file string, line int) {
+	if _, origins := c.layOut(kind); cell < len(origins) {
+		return origins[cell].file, origins[cell].line
+	}
+	return kind.Source(c.Name), 1
+}
+
+// layOut returns the notebook, and the block that each cell comes from.
+func (c *Chapter) layOut(kind Kind) (nb *notebook.Notebook, origins []block) {
+	nb = &notebook.Notebook{Cells: []notebook.Cell{}, Major: 4, Minor: 5, Metadata: notebook.Metadata{
 		Crib:         &notebook.Stamp{Chapter: c.Name, Course: c.CourseID(), Format: notebook.Format, Kind: string(kind)},
 		Kernelspec:   map[string]any{"name": KernelName, "display_name": KernelTitle, "language": "go"},
 		LanguageInfo: map[string]any{"name": "go", "file_extension": ".go", "mimetype": "text/x-go"},
@@ -61,8 +75,10 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 	lets := 0
 	for i := 0; i < len(blocks); i++ {
 		b := blocks[i]
-		plainID := fmt.Sprintf("%s-%d", b.kind, len(nb.Cells)+1)
+		plainID, before := fmt.Sprintf("%s-%d", b.kind, len(nb.Cells)+1), len(nb.Cells)
 		switch b.kind {
+		case notation:
+			nb.Cells = append(nb.Cells, newCell(notebook.Markdown, fmt.Sprintf("%s-%d", prose, len(nb.Cells)+1), b.text))
 		case prose:
 			if rest, ok := strings.CutPrefix(b.text, SheetHeading); ok && kind == Solution && i == 0 {
 				b.text = SolutionHeading + rest
@@ -72,7 +88,7 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 			if kind == Lesson {
 				lets++
 				nb.Cells = append(nb.Cells, notationCell(plainID, b, lets))
-			} else if table := notationTable(b.text); table != "" {
+			} else if table := notationTable(b.text); table != "" && !c.released {
 				nb.Cells = append(nb.Cells, newCell(notebook.Markdown, fmt.Sprintf("%s-%d", prose, len(nb.Cells)+1), table))
 			}
 		case derivation:
@@ -95,14 +111,29 @@ func (c *Chapter) Notebook(kind Kind) *notebook.Notebook {
 		case answer:
 			nb.Cells = append(nb.Cells, c.exerciseCells(c.Exercise(b.id), kind)...)
 		case written:
-			nb.Cells = append(nb.Cells, questionCell(c.Question(b.id), kind), questionCheck(b.id))
+			nb.Cells = append(nb.Cells, questionCell(c.Question(b.id), kind), c.questionCheck(b.id))
+		}
+		for range nb.Cells[before:] {
+			origins = append(origins, b)
 		}
 	}
-	if kind == Sheet {
+	if kind != Lesson && c.CourseID() != BuiltInID {
+		nb.Metadata.Crib.Cells = handedOut(nb)
+	} else if kind == Sheet {
 		nb.Cells = append(nb.Cells, newCell(notebook.Markdown, "origin", fmt.Sprintf(
 			"---\n*Generated from `%s`. For the worked answers, run `crib solution %s` in a terminal (File → New → Terminal).*", kind.Source(c.Name), c.Name)))
 	}
-	return nb
+	return nb, origins
+}
+
+// handedOut returns the fingerprints of the cells that are not answers.
+func handedOut(nb *notebook.Notebook) (prints []string) {
+	for _, c := range nb.Cells {
+		if role := c.Metadata.NBGrader; role == nil || !role.Solution {
+			prints = append(prints, notebook.Fingerprint(c.Source))
+		}
+	}
+	return prints
 }
 
 func (c *Chapter) exerciseCells(e *Exercise, kind Kind) []notebook.Cell {
@@ -111,6 +142,9 @@ func (c *Chapter) exerciseCells(e *Exercise, kind Kind) []notebook.Cell {
 		code = e.Solution
 	}
 	call := fmt.Sprintf("%%%%\nshow.Check(%s.%s, %s)", c.Checks, e.Func, e.Func)
+	if c.CourseID() != BuiltInID { // the built-in course has a package of this name too
+		call = fmt.Sprintf("import (%q; %q)\n%s", c.ChecksPath(), Module+"/pkg/show", call)
+	}
 	return []notebook.Cell{
 		gradedCell(notebook.Code, code, notebook.NBGrader{GradeID: e.ID, Solution: true}),
 		gradedCell(notebook.Code, call, notebook.NBGrader{GradeID: e.ID + "-check", Grade: true, Locked: true, Points: float64(e.Marks())}),
@@ -129,8 +163,12 @@ func questionCell(q *Question, kind Kind) notebook.Cell {
 }
 
 // questionCheck returns the cell that checks a written answer. It carries no marks, and needs no other cell to have run.
-func questionCheck(id string) notebook.Cell {
-	call := fmt.Sprintf("import %q\n%%%%\nshow.Written(%q) // run this to check the mathematics in your answer", Module+"/pkg/show", id)
+func (c *Chapter) questionCheck(id string) notebook.Cell {
+	name := id
+	if c.CourseID() != BuiltInID {
+		name = c.Course + "/" + id
+	}
+	call := fmt.Sprintf("import %q\n%%%%\nshow.Written(%q) // run this to check the mathematics in your answer", Module+"/pkg/show", name)
 	return gradedCell(notebook.Code, call, notebook.NBGrader{GradeID: id + "-check", Locked: true})
 }
 

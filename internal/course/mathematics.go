@@ -81,7 +81,17 @@ func (q *Question) Check(answer string, macros []string) *formula.Report {
 	if len(macros) > 0 {
 		scope = scope.Check("$" + strings.Join(macros, "$\n\n$") + "$").Scope
 	}
-	return scope.Check(answer)
+	if q.Unchecked {
+		return scope.Check("")
+	}
+	report := scope.Check(answer)
+	for i := range report.Relations {
+		if rel := &report.Relations[i]; q.withheld && rel.Verdict == formula.Fails {
+			rel.Verdict = formula.Unchecked
+			rel.Why = "it does not hold in general, but it may under a condition of this question that the checker was not given. " + rel.Why
+		}
+	}
+	return report
 }
 
 // NamesResult reports whether an item of the scheme, counted from 0, names a result that earns it.

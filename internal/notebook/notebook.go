@@ -4,6 +4,7 @@ package notebook
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -58,11 +59,13 @@ type Metadata struct {
 
 // A Stamp says which of the course's notebooks this is.
 type Stamp struct {
-	Chapter string `json:"chapter"`
-	Course  string `json:"course,omitempty"` // its id; read it with [Stamp.CourseID]
-	Format  int    `json:"format"`
-	Inputs  string `json:"inputs"` // a hash of what it was built from
-	Kind    string `json:"kind"`   // the folder that it was built into
+	// Cells holds the [Fingerprint] of each cell that was handed out and is no answer. A later release may lack some.
+	Cells   []string `json:"cells,omitempty"`
+	Chapter string   `json:"chapter"`
+	Course  string   `json:"course,omitempty"` // its id; read it with [Stamp.CourseID]
+	Format  int      `json:"format"`
+	Inputs  string   `json:"inputs"` // a hash of what it was built from
+	Kind    string   `json:"kind"`   // the folder that it was built into
 }
 
 // BuiltInCourse is the id of the course that comes with crib.
@@ -153,6 +156,11 @@ type Text string
 
 // Squeeze returns text without the differences in spacing that editors make.
 func Squeeze[T ~string](text T) string { return strings.Join(strings.Fields(string(text)), " ") }
+
+// Fingerprint identifies a cell's text, whatever its spacing.
+func Fingerprint[T ~string](text T) string {
+	return fmt.Sprintf("%.4x", sha256.Sum256([]byte(Squeeze(text))))
+}
 
 // UnmarshalJSON accepts a string or a list of strings.
 func (t *Text) UnmarshalJSON(data []byte) error {

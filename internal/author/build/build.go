@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"github.com/cribbook/crib/internal/course"
@@ -20,11 +21,14 @@ const MaxBytes = 1_500_000
 
 // A Target is one notebook to build.
 type Target struct {
-	Path  string // from the top of the repository
+	Path  string // from the top of the course
 	Runs  bool   // it is saved with its outputs
 	Stale bool   // the saved file is missing, edited, or made from other inputs
 
-	nb *notebook.Notebook
+	Chapter *course.Chapter
+
+	kind course.Kind
+	nb   *notebook.Notebook
 }
 
 // Targets lists the notebooks of the given chapters.
@@ -35,8 +39,8 @@ func Targets(c *course.Course, chapters []*course.Chapter) ([]Target, error) {
 			if !chapter.Has(kind) {
 				continue
 			}
-			t := Target{Path: kind.Path(chapter.Name), Runs: kind != course.Sheet, nb: chapter.Notebook(kind)}
-			hash, err := inputsHash(c.Files, t.nb, t.Runs)
+			t := Target{Path: kind.Path(chapter.Name), Runs: kind != course.Sheet, Chapter: chapter, kind: kind, nb: chapter.Notebook(kind)}
+			hash, err := inputsHash(c, t.nb, t.Runs)
 			if err != nil {
 				return nil, err
 			}
@@ -54,7 +58,7 @@ func (t Target) matchesSaved(files fs.FS) bool {
 		return false
 	}
 	saved, err := notebook.Read(bytes.NewReader(data))
-	if err != nil || saved.Metadata.Crib == nil || *saved.Metadata.Crib != *t.nb.Metadata.Crib {
+	if err != nil || saved.Metadata.Crib == nil || !reflect.DeepEqual(saved.Metadata.Crib, t.nb.Metadata.Crib) {
 		return false
 	}
 	return slices.EqualFunc(saved.Cells, t.nb.Cells, func(a, b notebook.Cell) bool {
@@ -77,7 +81,7 @@ func (t Target) Build(ctx context.Context, root string, execute Execute) error {
 		for i, c := range ran.Cells {
 			nb.Cells[i].Count, nb.Cells[i].Outputs = c.Count, joinStreams(c.Outputs)
 		}
-		if err := Verify(&nb); err != nil {
+		if err := verify(&nb, func(cell int) (string, int) { return t.Chapter.Origin(t.kind, cell) }); err != nil {
 			return err
 		}
 	}

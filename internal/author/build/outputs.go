@@ -1,10 +1,12 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cribbook/crib/internal/course"
@@ -14,17 +16,29 @@ import (
 var (
 	failure      = regexp.MustCompile(`crib-(fails|failed|blank)\b`)
 	terminalCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	lineInCell   = regexp.MustCompile(`Cell ?\[(\d+)\]:? Line (\d{1,6})`)
 	markup       = regexp.MustCompile(`(?s)<style.*?</style>|<[^>]*>`)
 )
 
 // Verify says what is wrong with the outputs of a lesson or solution: an error,
 // a derivation or check that failed unasked, or one that was meant to fail and held.
 func Verify(nb *notebook.Notebook) error {
+	return verify(nb, func(cell int) (string, int) { return nb.Cells[cell].ID, 1 })
+}
+
+// verify is Verify, given the file and the line from which each cell starts.
+func verify(nb *notebook.Notebook, origin func(cell int) (string, int)) error {
 	var problems []error
-	for _, c := range nb.Cells {
+	for i, c := range nb.Cells {
 		meant, failed := slices.Contains(c.Metadata.Tags, course.FailsTag), false
 		complain := func(format string, args ...any) {
-			problems = append(problems, fmt.Errorf("cell %s (%.70q…): %.1500s", c.ID, c.Source, fmt.Sprintf(format, args...)))
+			file, line := origin(i)
+			message := fmt.Sprintf(format, args...)
+			if m := lineInCell.FindStringSubmatch(message); m != nil && m[1] == fmt.Sprint(*cmp.Or(c.Count, new(0))) && !course.IsCheck(c) && course.Mathematics(c) == "" {
+				within, _ := strconv.Atoi(m[2]) // it is a few digits
+				line += within - 1
+			}
+			problems = append(problems, fmt.Errorf("%s:%d: %.1500s", file, line, message))
 		}
 		for _, o := range c.Outputs {
 			switch html := o.As("text/html"); {
@@ -32,9 +46,9 @@ func Verify(nb *notebook.Notebook) error {
 				complain("%s", terminalCode.ReplaceAllString(o.ErrorText+"\n"+strings.Join(o.Traceback, "\n"), ""))
 				return errors.Join(problems...) // later errors mostly follow from this one
 			case o.Name == "stderr":
-				complain("wrote to stderr: %s", o.Text)
+				complain("this cell wrote to stderr: %s", o.Text)
 			case strings.Contains(html, "crib-partly") && slices.Contains(c.Metadata.Tags, course.TiedTag):
-				complain("ties a formula to Go, but not all of it could be checked: %s", o.As("text/plain"))
+				complain("this ties a formula to Go, but not all of it could be checked: %s", o.As("text/plain"))
 			case failure.MatchString(html):
 				if failed = true; !meant {
 					words := strings.Join(strings.Fields(markup.ReplaceAllString(html, " ")), " ")
@@ -43,7 +57,7 @@ func Verify(nb *notebook.Notebook) error {
 			}
 		}
 		if meant && !failed {
-			complain("is marked %q, but nothing in it failed", course.FailsTag)
+			complain("this cell is marked %q, but nothing in it failed", course.FailsTag)
 		}
 	}
 	return errors.Join(problems...)

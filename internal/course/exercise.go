@@ -1,0 +1,101 @@
+package course
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/cribbook/crib/pkg/check"
+)
+
+// ManifestPath returns the file in which crib build describes the chapter's checks in Go,
+// as a list of [check.Info]. So a course can be read without compiling it.
+func (c *Chapter) ManifestPath() string { return c.ChecksDir() + "/checks.json" }
+
+// HiddenPackage is the folder, inside that of a chapter's checks, of the criteria in Go that a release leaves out.
+const HiddenPackage = "hidden"
+
+// Manifest returns the text of a manifest, or nil for one that would be empty.
+func Manifest(infos []check.Info) []byte {
+	if len(infos) == 0 {
+		return nil
+	}
+	var lines []string
+	for _, info := range infos {
+		line, _ := json.Marshal(info) // it holds only text and numbers
+		lines = append(lines, string(line))
+	}
+	return []byte("[\n" + strings.Join(lines, ",\n") + "\n]\n")
+}
+
+func (c *Chapter) readManifest() (manifest []check.Info, err error) {
+	data, err := fs.ReadFile(c.Files, c.ManifestPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &manifest)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged (%w): \"crib build\" writes it again", c.ManifestPath(), err)
+	}
+	return manifest, nil
+}
+
+// addExercise reads the answer block at a position in the sheet, and pairs it with its check.
+func (c *Chapter) addExercise(course *Course, position int, title string, manifest []check.Info) (err error) {
+	b := c.sheet[position]
+	e := &Exercise{Info: check.Info{ID: b.id}, At: b.at, Title: title, Starter: b.text}
+	if !course.Released {
+		e.Solution = b.text
+		if e.Starter, err = starter(b); err != nil {
+			return err
+		}
+	}
+	switch i := slices.IndexFunc(manifest, func(info check.Info) bool { return info.ID == b.id }); {
+	case i >= 0:
+		e.Info = manifest[i]
+	case !course.draft:
+		return fmt.Errorf("%s: %s has no check: follow its answer with a ::: check block, or list it in the Exercises of %s and run \"crib build\"", b.at, b.id, c.ChecksDir())
+	}
+	if slices.ContainsFunc(c.Exercises, func(other *Exercise) bool { return e.Func != "" && other.Func == e.Func }) {
+		return fmt.Errorf("%s: an exercise above asks for a function called %s too", b.at, e.Func)
+	}
+	c.Exercises = append(c.Exercises, e)
+	return nil
+}
+
+// starter returns an answer with a stub in place of each part that the student writes.
+func starter(b block) (string, error) {
+	var kept []string
+	begun, found := -1, false
+	for n, line := range strings.Split(b.text, "\n") {
+		m := marker.FindStringSubmatch(line)
+		switch {
+		case m == nil && begun < 0:
+			kept = append(kept, line)
+		case m == nil:
+		case strings.EqualFold(m[1], "END") && begun < 0:
+			return "", b.mistake(n, "this has no // BEGIN SOLUTION before it")
+		case strings.EqualFold(m[1], "END"):
+			begun = -1
+		case begun >= 0:
+			return "", b.mistake(begun, "this has no // END SOLUTION before the next begins")
+		case !strings.HasPrefix(strings.TrimSpace(line), m[0]):
+			return "", b.mistake(n, "put // BEGIN SOLUTION on a line of its own")
+		default:
+			indent, _, _ := strings.Cut(line, m[0])
+			kept, begun, found = append(kept, indent+strings.ReplaceAll(CodeStub, "\n", "\n"+indent)), n, true
+		}
+	}
+	switch {
+	case begun >= 0:
+		return "", b.mistake(begun, "this has no // END SOLUTION after it")
+	case !found:
+		return "", fmt.Errorf("%s: answer %s has no // BEGIN SOLUTION … // END SOLUTION", b.at, b.id)
+	}
+	return strings.Join(kept, "\n"), nil
+}

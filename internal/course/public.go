@@ -1,0 +1,3 @@
+package course
+
+const withheldWord = "withheld"
