@@ -14,15 +14,15 @@ func resetCommand(files fs.FS) *cobra.Command {
 	return &cobra.Command{
 		Use:               "reset CHAPTER",
 		Short:             "Start a chapter's exercises again, keeping a backup of your answers",
-		Example:           "  crib reset 1",
+		Example:           "  crib reset 1\n  crib reset stats101/1",
 		Args:              oneChapter,
 		ValidArgsFunction: completeChapter(files),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w, chapter, err := workspaceChapter(files, args[0])
+			w, chapter, err := workspaceChapter(cmd, files, args[0])
 			if err != nil {
 				return err
 			}
-			backup, err := w.Reset(files, chapter)
+			backup, err := w.Reset(chapter)
 			if err != nil {
 				return err
 			}
@@ -30,7 +30,7 @@ func resetCommand(files fs.FS) *cobra.Command {
 			if backup != "" {
 				fmt.Fprintf(out, "Your answers are kept in %s\n", filepath.Join(w.Dir, backup))
 			}
-			fmt.Fprintf(out, "Restored %s\n", w.Path(course.Sheet, chapter))
+			fmt.Fprintf(out, "Restored %s\n", w.Notebook(course.Sheet, chapter))
 			fmt.Fprintln(out, "If it is open in Crib's JupyterLab, it reloads when you go back to it, and unsaved typing goes into backups too.\n"+
 				"In another editor, keep any unsaved typing with Save As, and then open it again.")
 			return nil

@@ -67,8 +67,12 @@ func rootCommand(files fs.FS) *cobra.Command {
 		nbgraderCommand(files),
 		jupyterCommand(files),
 		bookCommand(files),
+		newCommand(),
 		buildCommand(files),
+		releaseCommand(files),
+		addCommand(files),
 		moduleCommand(files),
+		kernelModulesCommand(files),
 		versionCommand(files),
 	)
 	return root

@@ -18,17 +18,20 @@ func solutionCommand(files fs.FS) *cobra.Command {
 		Args:              oneChapter,
 		ValidArgsFunction: completeChapter(files),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w, chapter, err := workspaceChapter(files, args[0])
+			w, chapter, err := workspaceChapter(cmd, files, args[0])
 			if err != nil {
 				return err
 			}
-			change, err := w.AddSolution(files, chapter)
+			if chapter.CourseID() != course.BuiltInID {
+				return fmt.Errorf("%s has no worked answers here: a lecturer's release holds none", chapter.Key())
+			}
+			change, err := w.AddSolution(files, chapter.Name)
 			if err != nil {
 				return err
 			}
 			changes := []workspace.Change{change}
 			reportChanges(cmd.OutOrStdout(), changes)
-			fmt.Fprintf(cmd.OutOrStdout(), "The worked answers are in %s\n", w.Path(course.Solution, chapter))
+			fmt.Fprintf(cmd.OutOrStdout(), "The worked answers are in %s\n", w.Notebook(course.Solution, chapter))
 			e, err := prepare(cmd, files)
 			if err != nil {
 				return err

@@ -53,7 +53,7 @@ func verifyCommand(files fs.FS) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := course.Load(files)
+			c, err := openLibrary(files, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -93,7 +93,18 @@ func verifyCommand(files fs.FS) *cobra.Command {
 
 func isHTML(name string) bool { return strings.EqualFold(filepath.Ext(name), ".html") }
 
-func (v *verifier) file(c *course.Course, name string) error {
+func (v *verifier) file(courses library, name string) error {
+	c := courses[0]
+	if strings.EqualFold(filepath.Ext(name), ".ipynb") {
+		nb, err := readAnswers(name)
+		if err == nil {
+			c, err = courses.recognise(nb)
+		}
+		if err != nil && (nb == nil || nb.Metadata.Crib.Kind != string(course.Lesson)) { // a lesson holds its own symbols
+			return err
+		}
+		c = cmp.Or(c, courses[0])
+	}
 	f, err := os.Open(name)
 	if err != nil {
 		return err
@@ -154,6 +165,9 @@ func printLetMistakes(out io.Writer, name string, s verify.Section) {
 
 // printVerdicts prints what fails and what is unchecked or, with all, every relation.
 func printVerdicts(out io.Writer, name string, s verify.Section, all bool) {
+	if s.Question != nil && s.Question.Unchecked && s.Text != "" {
+		fmt.Fprintf(out, "%s: (%s) not checked: %s\n", terminal.Line(name), s.Question.ID, turnedOff)
+	}
 	printLetMistakes(out, name, s)
 	for _, rel := range s.Report.Relations {
 		if !all && rel.Verdict != formula.Fails && rel.Verdict != formula.Unchecked {

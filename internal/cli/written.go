@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 
@@ -29,7 +30,14 @@ func writtenCommand(files fs.FS) *cobra.Command {
 			if tree := os.Getenv("CRIB_SOURCES"); tree != "" {
 				files = os.DirFS(tree)
 			}
+			owner, id := path.Split(args[0]) // a lecturer's course names itself
 			c, err := course.Load(files)
+			if err == nil && owner != "" {
+				var courses library
+				if courses, err = openLibrary(files, cmd.ErrOrStderr()); err == nil {
+					c, err = courses.course(path.Clean(owner))
+				}
+			}
 			if err != nil {
 				return err
 			}
@@ -38,7 +46,7 @@ func writtenCommand(files fs.FS) *cobra.Command {
 				return err
 			}
 			for _, ch := range c.Chapters {
-				if q := ch.Question(args[0]); q != nil {
+				if q := ch.Question(id); q != nil {
 					answer := written.Find(ch, nb, c.Chapters...).Answers[slices.Index(ch.Questions, q)]
 					return json.NewEncoder(cmd.OutOrStdout()).Encode(feedbackOn(verify.Answer(q, answer, nb)))
 				}
@@ -54,10 +62,15 @@ type cellFeedback struct {
 	Fails, Complete bool
 }
 
+const turnedOff = "your lecturer has turned off the checking of written answers"
+
 // pasted matches a picture that is stored with the answer's cell, where no other cell can show it.
 var pasted = regexp.MustCompile(`!\[[^\]]*\]\(attachment:[^)]*\)`)
 
 func feedbackOn(a verify.Section) cellFeedback {
+	if a.Question.Unchecked {
+		return cellFeedback{Summary: "**Not checked:** " + turnedOff + "."}
+	}
 	if a.Text == "" {
 		return cellFeedback{Summary: "**Not attempted yet.** Double-click the answer cell above, write in Markdown with LaTeX between dollar signs, and run this check again."}
 	}

@@ -71,6 +71,8 @@ type Exercise struct {
 	Solution string // the worked answer's cell, which a release lacks
 	Starter  string // the cell that the student is given
 	Samples  []Sample
+
+	worked string
 }
 
 // A Sample is an answer whose verdict is known. The checks are tested on these.

@@ -51,7 +51,7 @@ func (c *Chapter) addExercise(course *Course, position int, title string, manife
 	e := &Exercise{Info: check.Info{ID: b.id}, At: b.at, Title: title, Starter: b.text}
 	if !course.Released {
 		e.Solution = b.text
-		if e.Starter, err = starter(b); err != nil {
+		if e.Starter, e.worked, err = split(b); err != nil {
 			return err
 		}
 	}
@@ -68,24 +68,31 @@ func (c *Chapter) addExercise(course *Course, position int, title string, manife
 	return nil
 }
 
-// starter returns an answer with a stub in place of each part that the student writes.
-func starter(b block) (string, error) {
+// Worked returns the longest part of the worked answer that students are to write.
+func (e *Exercise) Worked() string { return e.worked }
+
+// split returns an answer with a stub in place of each part that the student writes, and the longest of those parts.
+func split(b block) (starter, longest string, err error) {
 	var kept []string
+	lines := strings.Split(b.text, "\n")
 	begun, found := -1, false
-	for n, line := range strings.Split(b.text, "\n") {
+	for n, line := range lines {
 		m := marker.FindStringSubmatch(line)
 		switch {
 		case m == nil && begun < 0:
 			kept = append(kept, line)
 		case m == nil:
 		case strings.EqualFold(m[1], "END") && begun < 0:
-			return "", b.mistake(n, "this has no // BEGIN SOLUTION before it")
+			return "", "", b.mistake(n, "this has no // BEGIN SOLUTION before it")
 		case strings.EqualFold(m[1], "END"):
+			if part := strings.Join(lines[begun+1:n], "\n"); len(part) > len(longest) {
+				longest = part
+			}
 			begun = -1
 		case begun >= 0:
-			return "", b.mistake(begun, "this has no // END SOLUTION before the next begins")
+			return "", "", b.mistake(begun, "this has no // END SOLUTION before the next begins")
 		case !strings.HasPrefix(strings.TrimSpace(line), m[0]):
-			return "", b.mistake(n, "put // BEGIN SOLUTION on a line of its own")
+			return "", "", b.mistake(n, "put // BEGIN SOLUTION on a line of its own")
 		default:
 			indent, _, _ := strings.Cut(line, m[0])
 			kept, begun, found = append(kept, indent+strings.ReplaceAll(CodeStub, "\n", "\n"+indent)), n, true
@@ -93,9 +100,9 @@ func starter(b block) (string, error) {
 	}
 	switch {
 	case begun >= 0:
-		return "", b.mistake(begun, "this has no // END SOLUTION after it")
+		return "", "", b.mistake(begun, "this has no // END SOLUTION after it")
 	case !found:
-		return "", fmt.Errorf("%s: answer %s has no // BEGIN SOLUTION … // END SOLUTION", b.at, b.id)
+		return "", "", fmt.Errorf("%s: answer %s has no // BEGIN SOLUTION … // END SOLUTION", b.at, b.id)
 	}
-	return strings.Join(kept, "\n"), nil
+	return strings.Join(kept, "\n"), longest, nil
 }

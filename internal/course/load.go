@@ -51,6 +51,21 @@ func load(files, builtIn fs.FS, draft bool) (*Course, error) {
 	if err != nil {
 		return nil, err
 	}
+	c, err := newCourse(d, files, builtIn, draft)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Chapters) == 0 && len(d.Assignments) == 0 {
+		return nil, errors.New("there are no chapters in notebooks/src or solutions/src: run this at the top of a course's folder")
+	}
+	if err := c.readAssignments(d); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// newCourse reads all but the assignments.
+func newCourse(d *description, files, builtIn fs.FS, draft bool) (*Course, error) {
 	c := &Course{
 		ID: d.ID, Title: d.Title, Released: d.Released != nil, CheckWritten: *cmp.Or(d.CheckWritten, new(true)),
 		Files: files, BuiltIn: builtIn, description: d, draft: draft,
@@ -62,18 +77,12 @@ func load(files, builtIn fs.FS, draft bool) (*Course, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(names) == 0 && len(d.Assignments) == 0 {
-		return nil, errors.New("there are no chapters in notebooks/src or solutions/src: run this at the top of a course's folder")
-	}
 	for _, name := range names {
 		chapter, err := c.loadChapter(name)
 		if err != nil {
 			return nil, err
 		}
 		c.Chapters = append(c.Chapters, chapter)
-	}
-	if err := c.readAssignments(d); err != nil {
-		return nil, err
 	}
 	return c, nil
 }

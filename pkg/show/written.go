@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ const justSaved = 15 * time.Second
 // In Crib's JupyterLab it judges the text on the screen. Elsewhere it has only
 // the saved notebook, and gives no ticks unless that was saved a moment before.
 func Written(question string) {
-	text, doubt := currentRequest().answerPage(question)
+	text, doubt := currentRequest().answerPage(path.Base(question)) // in a lecturer's course it is COURSE/ID
 	if doubt != "" {
 		displayDoubt("crib-written", "Not checked", doubt)
 		return

@@ -31,8 +31,8 @@ type Change struct {
 	Pristine bool   // Path holds the course's own bytes, so its outputs can be trusted
 }
 
-// Update brings in the lessons and exercises of the course in files, and refreshes
-// the solutions that were asked for earlier. It never overwrites an edited notebook.
+// Update brings in the lessons and exercises of the course in files and of those that were
+// added, and refreshes the solutions that were asked for earlier. It never overwrites an edited notebook.
 func (w *Workspace) Update(files fs.FS) ([]Change, error) {
 	var names []string
 	for _, kind := range course.Kinds {
@@ -43,12 +43,18 @@ func (w *Workspace) Update(files fs.FS) ([]Change, error) {
 			}
 		}
 	}
-	return w.bring(files, names)
+	changes, err := w.bring(files, "", names)
+	added, _ := w.Courses(files) // one that is damaged must not keep the student from the rest, and crib check names it
+	for _, c := range added {
+		more, failure := w.bringCourse(c)
+		changes, err = append(changes, more...), errors.Join(err, failure)
+	}
+	return changes, err
 }
 
 // AddSolution brings in a chapter's worked answers, on the same terms as [Workspace.Update].
 func (w *Workspace) AddSolution(files fs.FS, chapter string) (Change, error) {
-	changes, err := w.bring(files, []string{course.Solution.Path(chapter)})
+	changes, err := w.bring(files, "", []string{course.Solution.Path(chapter)})
 	if err != nil {
 		return Change{}, err
 	}
@@ -57,9 +63,9 @@ func (w *Workspace) AddSolution(files fs.FS, chapter string) (Change, error) {
 
 // Reset restores a chapter's exercises. If the student had changed them,
 // it first copies their file into the folder backups, and returns that copy's path.
-func (w *Workspace) Reset(files fs.FS, chapter string) (backup string, err error) {
-	name := course.Sheet.Path(chapter)
-	theirs, err := fs.ReadFile(files, name)
+func (w *Workspace) Reset(ch *course.Chapter) (backup string, err error) {
+	files, name := ch.Files, path.Join(folderOf(ch), course.Sheet.Path(ch.Name))
+	theirs, err := fs.ReadFile(files, course.Sheet.Path(ch.Name))
 	if err != nil {
 		return "", err
 	}
@@ -70,7 +76,7 @@ func (w *Workspace) Reset(files fs.FS, chapter string) (backup string, err error
 	err = w.edit(func(r *record) error {
 		mine, err := os.ReadFile(w.path(name))
 		if err == nil && !bytes.Equal(mine, theirs) {
-			backup, err = w.writeNew(path.Join("backups", chapter+time.Now().Format(".2006-01-02-150405")), mine)
+			backup, err = w.writeNew(path.Join("backups", folderOf(ch), ch.Name+time.Now().Format(".2006-01-02-150405")), ".ipynb", mine)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -84,7 +90,8 @@ func (w *Workspace) Reset(files fs.FS, chapter string) (backup string, err error
 	return backup, err
 }
 
-func (w *Workspace) bring(files fs.FS, names []string) ([]Change, error) {
+// bring merges the named files into a folder of the workspace.
+func (w *Workspace) bring(files fs.FS, folder string, names []string) ([]Change, error) {
 	release, err := Release(files)
 	if err != nil {
 		return nil, err
@@ -96,6 +103,7 @@ func (w *Workspace) bring(files fs.FS, names []string) ([]Change, error) {
 			if err != nil {
 				return err
 			}
+			name = path.Join(folder, name)
 			change, now, err := w.merge(name, data, r.Files[name], release)
 			if err != nil {
 				return err
@@ -132,6 +140,6 @@ func (w *Workspace) merge(name string, theirs []byte, was origin, release string
 		return change, was, nil
 	}
 	change.Action, was.Offered = Kept, now.Cells
-	change.Beside, err = w.writeNew(strings.TrimSuffix(name, ".ipynb")+".new", theirs)
+	change.Beside, err = w.writeNew(strings.TrimSuffix(name, path.Ext(name))+".new", path.Ext(name), theirs)
 	return change, was, err
 }

@@ -122,11 +122,11 @@ func (w *Workspace) write(name string, data []byte) error {
 	return whole.WriteFile(path, data, 0o666)
 }
 
-// writeNew puts data in stem.ipynb, or under the next free name, and returns the name.
-func (w *Workspace) writeNew(stem string, data []byte) (string, error) {
-	name := stem + ".ipynb"
+// writeNew puts data in the file with that stem and extension, or under the next free name, and returns the name.
+func (w *Workspace) writeNew(stem, extension string, data []byte) (string, error) {
+	name := stem + extension
 	for n := 2; exists(w.path(name)); n++ {
-		name = fmt.Sprintf("%s-%d.ipynb", stem, n)
+		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
 	return name, w.write(name, data)
 }
@@ -137,5 +137,5 @@ func exists(path string) bool {
 }
 
 func isRepository(dir string) bool {
-	return exists(filepath.Join(dir, "notebooks", "src")) && exists(filepath.Join(dir, "go.mod"))
+	return exists(filepath.Join(dir, course.DescriptionFile)) || exists(filepath.Join(dir, "notebooks", "src")) && exists(filepath.Join(dir, "go.mod"))
 }

@@ -40,11 +40,20 @@ func main() {
 	case slices.Equal(args, []string{"get"}), slices.Equal(args, []string{"get", "-t"}):
 		return
 	case slices.Equal(args, []string{"work", "use", "."}):
-		args = append(args, kernel.Module)
+		args = append(append(args, kernel.Module), courses()...)
 	case len(args) == 3 && args[0] == "build" && args[1] == "-o" && ordinary() && build(args[2]):
 		return
 	}
 	log.Fatal(syscall.Exec(kernel.Go(), append([]string{kernel.Go()}, args...), os.Environ()))
+}
+
+// courses asks crib for the modules of the lecturers' courses that this kernel's notebook may import.
+// So a course that is added while Jupyter runs is there for the next kernel.
+func courses() []string {
+	cmd := exec.Command(os.Getenv("CRIB_PROGRAM"), "kernel-modules")
+	cmd.Dir, cmd.Stderr = os.Getenv("GONB_DIR"), os.Stderr
+	out, _ := cmd.Output() // the built-in course works without them
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' })
 }
 
 // ordinary reports whether "go build" would do no more than compile and link main.go.
@@ -65,7 +74,7 @@ func ordinary() bool {
 func build(program string) bool {
 	const config, archive = ".packages", ".main.a"
 	if !newer(config, "go.mod") || !newer(config, "go.work") {
-		exports, err := kernel.Export(context.Background(), ".", []string{"GOWORK=" + os.Getenv("GOWORK")}, kernel.Packages...)
+		exports, err := kernel.Export(context.Background(), ".", []string{"GOWORK=" + os.Getenv("GOWORK")}, append(kernel.Packages, "course/...")...)
 		if err != nil || os.WriteFile(".listed", exports.Config(), 0o666) != nil || os.Rename(".listed", config) != nil {
 			return false
 		}

@@ -1,0 +1,153 @@
+// Package release makes what students get of a course. It starts from nothing and adds what is
+// known to be public, so a file that it has not heard of stays with the lecturer.
+package release
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cribbook/crib/internal/author/build"
+	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/course/archive"
+	"github.com/cribbook/crib/internal/notebook"
+)
+
+// A Release is some chapters and assignments of a course, without their secrets.
+type Release struct {
+	Chapters    []*course.Chapter
+	Assignments []*course.Assignment
+
+	Files   map[string][]byte // by their paths
+	LeftOut []string          // the course's packages that nothing in it names
+	Zip     []byte
+}
+
+// Choose returns what to release. Given nothing, that is all. An assignment brings its chapters.
+// Chapters that are named bring the assignments that they complete.
+func Choose(c *course.Course, chapters, assignments []string) (*Release, error) {
+	if len(chapters)+len(assignments) == 0 {
+		return &Release{Chapters: c.Chapters, Assignments: c.Assignments}, nil
+	}
+	chosen, named := map[*course.Chapter]bool{}, map[*course.Assignment]bool{}
+	for _, name := range chapters {
+		ch, err := c.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		chosen[ch] = true
+	}
+	for _, id := range assignments {
+		a, err := c.Assignment(id)
+		if err != nil {
+			return nil, err
+		}
+		named[a] = true
+		for _, ch := range a.Chapters() {
+			chosen[ch] = true
+		}
+	}
+	missing := func(ch *course.Chapter) bool { return !chosen[ch] }
+	r := &Release{Chapters: slices.DeleteFunc(slices.Clone(c.Chapters), missing)}
+	for _, a := range c.Assignments {
+		own := slices.DeleteFunc(a.Chapters(), func(ch *course.Chapter) bool { return ch.CourseID() != c.ID })
+		if named[a] || len(named) == 0 && len(own) > 0 && !slices.ContainsFunc(own, missing) {
+			r.Assignments = append(r.Assignments, a)
+		}
+	}
+	return r, nil
+}
+
+// Make fills in the release from a course that has been built.
+func (r *Release) Make(c *course.Course, now time.Time) (err error) {
+	if r.Files, err = c.Public(r.Chapters, r.Assignments, now); err != nil {
+		return err
+	}
+	if err := errors.Join(r.addPackages(c), r.addNotebooks(c)); err != nil {
+		return err
+	}
+	if err := findAnswers(c, r.Files); err != nil {
+		return err
+	}
+	if r.Zip, err = archive.Bytes(r.Files); err != nil {
+		return err
+	}
+	files, err := archive.Read(r.Zip)
+	if err == nil {
+		_, err = archive.Course(files, c.BuiltIn)
+	}
+	if err != nil {
+		return fmt.Errorf("\"crib add\" would refuse this release: %w", err)
+	}
+	return nil
+}
+
+// addNotebooks adds each lesson as it was built, and each sheet as it is laid out.
+func (r *Release) addNotebooks(c *course.Course) error {
+	for _, ch := range r.Chapters {
+		for _, kind := range []course.Kind{course.Lesson, course.Sheet} {
+			if !ch.Has(kind) {
+				continue
+			}
+			nb := ch.Notebook(kind)
+			if kind == course.Lesson {
+				data, err := fs.ReadFile(c.Files, kind.Path(ch.Name))
+				if err == nil {
+					nb, err = notebook.Read(bytes.NewReader(data))
+				}
+				if err != nil {
+					return err
+				}
+				nb.Metadata = ch.Notebook(kind).Metadata // the hash of its inputs may cover private files
+			}
+			var err error
+			if r.Files[kind.Path(ch.Name)], err = nb.Bytes(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// addPackages adds the data, the chapters' public checks, and the packages that the public sources name.
+func (r *Release) addPackages(c *course.Course) error {
+	packages, err := course.ReadTree(c.Files, "pkg")
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	for _, data := range r.Files {
+		text.Write(append(data, '\n'))
+	}
+	for _, ch := range r.Chapters {
+		text.WriteString(ch.ChecksPath() + "\n")
+	}
+	reached, err := build.Reached(packages, course.ModuleOf(c.ID), text.String())
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(packages)) {
+		data, public := reached[name]
+		hidden := slices.Contains(strings.Split(path.Dir(name), "/"), course.HiddenPackage)
+		withheld := slices.ContainsFunc(c.Chapters, func(ch *course.Chapter) bool {
+			return strings.HasPrefix(name, ch.ChecksDir()+"/") && (!slices.Contains(r.Chapters, ch) || name == ch.ManifestPath())
+		})
+		switch {
+		case public && (hidden || withheld):
+			return fmt.Errorf("%s is private, but something that students get names, imports or embeds it", name)
+		case public:
+			r.Files[name] = data
+		case !hidden && !withheld && path.Ext(name) == ".go" && !slices.Contains(r.LeftOut, path.Dir(name)):
+			r.LeftOut = append(r.LeftOut, path.Dir(name))
+		}
+	}
+	data, err := course.ReadTree(c.Files, course.DataDir)
+	maps.Copy(r.Files, data)
+	return err
+}
