@@ -7,8 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,26 +26,29 @@ import (
 
 func checkCommand(files fs.FS) *cobra.Command {
 	return &cobra.Command{
-		Use:   "check [NOTEBOOK...]",
+		Use:   "check [NOTEBOOK | CHAPTER | ASSIGNMENT | COURSE]...",
 		Short: "Check the code answers in saved notebooks, or show your progress",
 		Long: "Check runs the course's checks on the code answers in each saved notebook. A chapter's number stands for\n" +
-			"its exercises in your workspace. With no argument, it shows your progress through every chapter.\n\n" +
+			"its exercises in your workspace. With no argument, it shows your progress through the courses that you\n" +
+			"have added, or else through the built-in one. Where an assignment sets part of a chapter, only that part counts.\n\n" +
 			"It also checks the mathematics in the written answers, as crib verify does. That is feedback, and never a mark:\n" +
-			"the exit status is 0 only if every code answer passes.",
-		Example: "  crib check\n  crib check 1\n  crib check exercises/01-monte-carlo-weights.ipynb",
+			"the exit status is 0 only if every code answer that counts passes.",
+		Example: "  crib check\n  crib check 1\n  crib check exercises/01-monte-carlo-weights.ipynb\n  crib check stats101/1\n  crib check ps1",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := course.Load(files)
+			courses, err := openLibrary(files, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
-			k := checker{course: c, out: cmd.OutOrStdout(), grader: sync.OnceValues(func() (*answer.Grader, error) {
-				return newGrader(cmd.Context(), files, answer.Options{})
-			})}
+			k := checker{courses: courses, out: cmd.OutOrStdout(), graders: map[string]*answer.Grader{}, reports: map[string]*answer.Report{}}
 			defer noticeIfSlow(cmd.ErrOrStderr()).Stop()
 			if len(args) == 0 {
-				err = k.progress(cmd.Context())
-			} else {
-				err = k.each(cmd.Context(), args)
+				err = k.overview(cmd.Context())
+			}
+			for i := 0; i < len(args) && err == nil; i++ {
+				if i > 0 {
+					fmt.Fprintln(k.out)
+				}
+				err = k.argument(cmd.Context(), args[i])
 			}
 			if err == nil && k.unfinished {
 				return exitStatus(1)
@@ -72,31 +75,57 @@ func newGrader(ctx context.Context, files fs.FS, options answer.Options) (*answe
 
 // A checker is one run of crib check.
 type checker struct {
-	course     *course.Course
-	grader     func() (*answer.Grader, error)
+	courses    library
+	graders    map[string]*answer.Grader // by the id of a course
+	reports    map[string]*answer.Report // on the workspace's exercises, by the key of a chapter
 	out        io.Writer
-	unfinished bool // something has not passed
+	unfinished bool // something that counts has not passed
 }
 
-// open reads the notebook at a path, or else the workspace's exercises for the chapter
-// of that name. In that case it changes the name to their path.
-func (k *checker) open(name *string) (*course.Chapter, *notebook.Notebook, error) {
-	nb, err := readAnswers(*name)
-	if ch, notChapter := k.course.Find(*name); errors.Is(err, fs.ErrNotExist) && notChapter == nil && !strings.ContainsAny(*name, "./") {
-		var w *workspace.Workspace
-		if w, err = workspace.Find(); err == nil {
-			*name = w.Path(course.Sheet, ch.Name)
-			nb, err = readAnswers(*name)
-		}
+// argument reports on what a name stands for. A notebook of that name comes first.
+func (k *checker) argument(ctx context.Context, name string) error {
+	if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.Contains(name, ".") {
+		return k.notebook(ctx, name, nil)
 	}
-	if path, ok := errors.AsType[*fs.PathError](err); ok {
-		err = path.Err // the caller names the file
+	if c, err := k.courses.course(strings.TrimSuffix(strings.ToLower(name), "/")); err == nil {
+		return k.progress(ctx, c)
+	}
+	a, err := k.courses.assignment(name)
+	if a != nil {
+		return k.assignment(ctx, a)
+	}
+	var ch *course.Chapter
+	if err == nil {
+		ch, err = k.courses.chapter(name)
+	}
+	if err == nil && !ch.Has(course.Sheet) {
+		err = errors.New("this is a lesson with no exercises")
+	}
+	if err == nil {
+		name, err = k.sheetOf(ch)
 	}
 	if err != nil {
-		return nil, nil, err
+		k.complain(name, err)
+		return nil
 	}
-	ch, err := answer.Recognise(k.course, nb)
-	return ch, nb, err
+	return k.notebook(ctx, name, nil)
+}
+
+// sheetOf returns the path of a chapter's exercises in the workspace.
+func (k *checker) sheetOf(ch *course.Chapter) (string, error) {
+	w, err := workspace.Find()
+	if err != nil {
+		return ch.Key(), err
+	}
+	return w.Notebook(course.Sheet, ch), nil
+}
+
+func (k *checker) complain(name string, err error) {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		err = path.Err
+	}
+	k.unfinished = true
+	fmt.Fprintln(k.out, terminal.Line(fmt.Sprintf("%s: %v", name, err)))
 }
 
 func readAnswers(path string) (*notebook.Notebook, error) {
@@ -109,104 +138,101 @@ func readAnswers(path string) (*notebook.Notebook, error) {
 }
 
 func (k *checker) check(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook) (*answer.Report, error) {
-	g, err := k.grader()
+	c, err := k.courses.course(ch.CourseID())
+	if err == nil && k.graders[c.ID] == nil {
+		k.graders[c.ID], err = courseGrader(ctx, c, answer.Options{})
+	}
 	if err != nil {
 		return nil, err
 	}
-	return g.Check(ctx, ch, nb, check.PracticeSeed)
+	return k.graders[c.ID].Check(ctx, ch, nb, check.PracticeSeed)
 }
 
-// each reports on every answer in the named notebooks.
-func (k *checker) each(ctx context.Context, names []string) error {
-	for i, name := range names {
-		if i > 0 {
-			fmt.Fprintln(k.out)
-		}
-		ch, nb, err := k.open(&name)
-		if err != nil {
-			k.unfinished = true
-			fmt.Fprintf(k.out, "%s: %v\n", name, err)
-			continue
-		}
-		report, err := k.check(ctx, ch, nb)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(k.out, "%s (%s)\n\n", name, ch.Title)
-		for i, r := range report.Results {
-			printResult(k.out, ch.Exercises[i].Title, r)
-		}
-		for _, note := range report.Notes {
-			fmt.Fprintf(k.out, "\nNote: %s.", note)
-		}
-		if len(report.Notes) > 0 {
-			fmt.Fprintln(k.out)
-		}
-		printWritten(k.out, name, verify.Answers(ch, nb, k.course.Chapters...))
-		fmt.Fprintf(k.out, "\n%s.\n", k.tally(report))
+// notebook reports on the answers in a file: on all of them, or on those of one assignment.
+func (k *checker) notebook(ctx context.Context, name string, only *course.Assignment) error {
+	var (
+		c  *course.Course
+		ch *course.Chapter
+	)
+	nb, err := readAnswers(name)
+	if err == nil {
+		c, err = k.courses.recognise(nb)
 	}
-	return nil
-}
-
-// progress prints a line for each chapter in the workspace.
-func (k *checker) progress(ctx context.Context) error {
-	w, err := workspace.Find()
+	if err == nil {
+		ch, err = answer.Recognise(c, nb)
+	}
+	if err != nil {
+		k.complain(name, err)
+		return nil
+	}
+	report, err := k.check(ctx, ch, nb)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(k.out, "Progress in %s\n\n", w.Dir)
-	width, next := 0, ""
-	for _, ch := range k.course.Chapters {
-		width = max(width, len(ch.Name))
+	k.reports[ch.Key()] = report
+	assignments := k.courses.setting(ch)
+	if only != nil {
+		assignments = []*course.Assignment{only}
 	}
-	for _, ch := range k.course.Chapters {
-		nb, err := readAnswers(w.Path(course.Sheet, ch.Name))
-		if errors.Is(err, fs.ErrNotExist) {
-			err = errors.New("its exercises are missing: crib init brings them back")
-		}
-		if err != nil {
-			k.unfinished = true
-			fmt.Fprintf(k.out, "%-*s  %v\n", width, ch.Name, err)
-			continue
-		}
-		report, err := k.check(ctx, ch, nb)
-		if err != nil {
-			return err
-		}
-		var signs string
-		for _, r := range report.Results {
-			signs += r.Status.Sign()
-			if r.Status != check.Passed && next == "" {
-				next = fmt.Sprintf("Next is %s. For the details, run: crib check %s", r.Func, ch.Name)
-			}
-		}
-		fmt.Fprintf(k.out, "%-*s  %-10s %s\n", width, ch.Name, signs, k.tally(report))
+	set := func(id string) bool {
+		return len(assignments) == 0 || slices.ContainsFunc(assignments, func(a *course.Assignment) bool { return a.Weight(ch, id) > 0 })
 	}
-	if next != "" {
-		fmt.Fprintf(k.out, "\n%s\n", next)
+	fmt.Fprintf(k.out, "%s\n\n", terminal.Line(fmt.Sprintf("%s (%s)", name, ch.Title)))
+	for i, r := range report.Results {
+		if title := terminal.Line(ch.Exercises[i].Title); set(r.ID) {
+			printResult(k.out, title, r)
+		} else if only == nil && r.Status != check.NotAttempted {
+			printResult(k.out, title+"; not set, so it does not count", r)
+		}
+	}
+	for _, note := range report.Notes {
+		fmt.Fprintf(k.out, "\nNote: %s.", note)
+	}
+	if len(report.Notes) > 0 {
+		fmt.Fprintln(k.out)
+	}
+	printWritten(k.out, name, slices.DeleteFunc(verify.Answers(ch, nb, c.Chapters...), func(s verify.Section) bool { return only != nil && !set(s.Question.ID) }))
+	if len(assignments) == 0 {
+		fmt.Fprintf(k.out, "\n%s.\n", k.tally(wholeChapter(ch)))
+	}
+	for _, a := range assignments {
+		part := slices.DeleteFunc(slices.Clone(a.Items), func(t course.Task) bool { return t.Chapter.Key() != ch.Key() })
+		if len(part) < len(a.Items) {
+			fmt.Fprintf(k.out, "\nThis notebook's part of %s: %s.\n", a.ID, k.tally(part))
+		} else {
+			fmt.Fprintf(k.out, "\nAssignment %s: %s.\n", a.ID, k.tally(part))
+		}
 	}
 	return nil
 }
 
-func (k *checker) tally(report *answer.Report) string {
-	var passed, earned, available int
-	for _, r := range report.Results {
-		e, a := r.Marks()
-		earned, available = earned+e, available+a
-		if r.Status == check.Passed {
-			passed++
-		} else {
-			k.unfinished = true
+// assignment reports on each notebook that an assignment draws on.
+func (k *checker) assignment(ctx context.Context, a *course.Assignment) error {
+	for i, ch := range a.Chapters() {
+		if i > 0 {
+			fmt.Fprintln(k.out)
+		}
+		name, err := k.sheetOf(ch)
+		if err == nil {
+			err = k.notebook(ctx, name, a)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return fmt.Sprintf("%d of %d code answers pass, for %d of %d marks", passed, len(report.Results), earned, available)
+	if len(a.Chapters()) > 1 {
+		fmt.Fprintf(k.out, "\nAssignment %s: %s.\n", a.ID, k.tally(a.Items))
+	}
+	return nil
 }
 
 // printWritten reports on the written answers that have been begun.
 func printWritten(out io.Writer, name string, answers []verify.Section) {
 	for _, s := range answers {
+		if s.Text != "" && !s.Question.Unchecked {
+			fmt.Fprintf(out, "\nWritten %s: %s  [%s]\n", s.Question.ID, ticks.Tally(s.Report.Relations), terminal.Line(s.Question.Title))
+		}
 		if s.Text != "" {
-			fmt.Fprintf(out, "\nWritten %s: %s  [%s]\n", s.Question.ID, ticks.Tally(s.Report.Relations), s.Question.Title)
 			printVerdicts(out, name, s, false)
 		}
 	}

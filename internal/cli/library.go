@@ -81,41 +81,85 @@ func (l library) here() *course.Course {
 }
 
 // chapter returns the one that a person means by "stats101/1", by a notebook's path, or by what [course.Course.Find] takes.
-// Outside a course's folder, a name that fits chapters of two courses is refused.
+// In a course's folder, a bare name is that course's. Elsewhere, one that fits chapters of two courses is refused.
 func (l library) chapter(name string) (*course.Chapter, error) {
-	folders := strings.Split(strings.ToLower(path.Dir(filepath.ToSlash(name))), "/")
-	for _, folder := range slices.Backward(folders[max(0, len(folders)-2):]) {
-		if c, err := l.course(folder); err == nil {
-			return c.Find(c.ID + "/" + path.Base(name))
-		}
+	owner, base := path.Dir(filepath.ToSlash(name)), path.Base(name)
+	if slices.Contains(course.Kinds, course.Kind(path.Base(owner))) {
+		owner = l.ownerOf(path.Dir(owner))
+	} else if c := l.here(); c != nil && owner == "." {
+		owner = c.ID
 	}
-	if c := l.here(); c != nil {
-		return c.Find(c.ID + "/" + path.Base(name))
+	if owner != "." && !strings.HasSuffix(name, ".ipynb") || slices.ContainsFunc(l, func(c *course.Course) bool { return c.ID == owner }) {
+		c, err := l.course(strings.ToLower(owner))
+		if err != nil {
+			return nil, err
+		}
+		l = library{c}
 	}
 	var (
-		found   []*course.Chapter
-		choices []string
-		all     []string
+		found        *course.Chapter
+		choices, all []string
 	)
 	for _, c := range l {
-		if ch, err := c.Find(c.ID + "/" + path.Base(name)); err == nil {
-			found, choices = append(found, ch), append(choices, c.ID+"/"+ch.Name)
+		if ch, err := c.Find(c.ID + "/" + base); err == nil {
+			found, choices = ch, append(choices, c.ID+"/"+ch.Name)
 		}
 		for _, ch := range c.Chapters {
 			all = append(all, ch.Key())
 		}
 	}
 	switch {
-	case len(found) == 0 || len(folders) == 1 && folders[0] != "." && !strings.HasSuffix(name, ".ipynb") && !slices.Contains(course.Kinds, course.Kind(folders[0])):
+	case found == nil:
 		return nil, fmt.Errorf("there is no chapter %q; the chapters are %s", name, strings.Join(all, ", "))
-	case len(found) > 1:
-		return nil, ambiguous{fmt.Errorf("more than one course has a chapter %s: say %s", name, strings.Join(choices, " or "))}
+	case len(choices) > 1:
+		return nil, fmt.Errorf("more than one course has a chapter %s: say %s", name, strings.Join(choices, " or "))
 	}
-	return found[0], nil
+	return found, nil
 }
 
-// ambiguous is the error for a name that fits several chapters.
-type ambiguous struct{ error }
+// ownerOf returns the id of the course whose notebooks are in the folders under dir.
+func (l library) ownerOf(dir string) string {
+	dir, _ = filepath.Abs(dir) // then it is no course's
+	for _, c := range l[1:] {
+		if c.Dir == dir || filepath.Base(dir) == c.ID {
+			return c.ID
+		}
+	}
+	return course.BuiltInID
+}
+
+// assignment returns the one that a person means by "ps1" or "stats101/ps1", or nil if there is none.
+func (l library) assignment(name string) (*course.Assignment, error) {
+	owner, id := path.Split(strings.ToLower(name))
+	if c := l.here(); c != nil && owner == "" {
+		owner = c.ID + "/"
+	}
+	var (
+		found   *course.Assignment
+		choices []string
+	)
+	for _, c := range l {
+		if a, err := c.Assignment(id); err == nil && (owner == "" || owner == c.ID+"/") {
+			found, choices = a, append(choices, c.ID+"/"+a.ID)
+		}
+	}
+	if len(choices) > 1 {
+		return nil, fmt.Errorf("more than one course has an assignment %s: say %s", name, strings.Join(choices, " or "))
+	}
+	return found, nil
+}
+
+// setting returns the assignments that draw on a chapter.
+func (l library) setting(ch *course.Chapter) (assignments []*course.Assignment) {
+	for _, c := range l {
+		for _, a := range c.Assignments {
+			if slices.ContainsFunc(a.Items, func(t course.Task) bool { return t.Chapter.Key() == ch.Key() }) {
+				assignments = append(assignments, a)
+			}
+		}
+	}
+	return assignments
+}
 
 // recognise returns the course that a notebook names. One that has lost its metadata goes
 // to the course whose checks it imports, or else to the one that has most of its cells' ids.

@@ -171,13 +171,13 @@ func TestResetKeepsEveryBackup(t *testing.T) {
 	w, backups := fresh(t), map[string]string{}
 	for _, answer := range []string{"first", "second"} {
 		put(t, w, sheet, answer)
-		backups[answer] = must(w.Reset(edition("one", ""), "01-a"))
+		backups[answer] = must(w.Reset(&course.Chapter{Name: "01-a", Files: edition("one", "")}))
 		want(t, w, sheet, ipynb("one", ""))
 	}
 	for answer, backup := range backups {
 		want(t, w, backup, answer)
 	}
-	if backup := must(w.Reset(edition("one", ""), "01-a")); backup != "" {
+	if backup := must(w.Reset(&course.Chapter{Name: "01-a", Files: edition("one", "")})); backup != "" {
 		t.Errorf("an untouched notebook was backed up as %s", backup)
 	}
 }
