@@ -34,7 +34,7 @@ func buildCommand(files fs.FS) *cobra.Command {
 			if !list {
 				return b.run()
 			}
-			if err := b.read(course.OpenDraft); err != nil {
+			if err := b.read(); err != nil {
 				return err
 			}
 			return checkMathematics(cmd, b.chapters, true)
@@ -59,8 +59,8 @@ type builder struct {
 }
 
 // read reads the course around the current folder. That is never the embedded course, which a build replaces.
-func (b *builder) read(open func(string, fs.FS) (*course.Course, error)) (err error) {
-	if b.course, err = open(cmp.Or(courseAround(), "."), b.files); err != nil {
+func (b *builder) read() (err error) {
+	if b.course, err = course.OpenDraft(cmp.Or(courseAround(), "."), b.files); err != nil {
 		return err
 	}
 	if b.course.Released {
@@ -91,7 +91,7 @@ func (b *builder) module() (string, error) {
 }
 
 func (b *builder) run() error {
-	if err := b.read(course.OpenDraft); err != nil {
+	if err := b.read(); err != nil {
 		return err
 	}
 	if err := checkMathematics(b.cmd, b.chapters, false); err != nil {
@@ -100,8 +100,13 @@ func (b *builder) run() error {
 	if err := b.writeChecks(); err != nil {
 		return err
 	}
-	if err := b.read(course.Open); err != nil {
+	if err := b.read(); err != nil {
 		return err
+	}
+	for _, ch := range b.chapters {
+		if err := ch.Complete(); err != nil {
+			return err
+		}
 	}
 	if err := build.StatedMarks(b.chapters); err != nil {
 		return err

@@ -35,7 +35,7 @@ func releaseCommand(files fs.FS) *cobra.Command {
 		Example: "  crib release --out ps1.zip\n  crib release --assignment ps2 --out ps2.zip",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			b := builder{cmd: cmd, files: files}
-			if err := b.read(course.OpenDraft); err != nil {
+			if err := b.read(); err != nil {
 				return err
 			}
 			if b.course.ID == course.BuiltInID {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -12,12 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/mark"
 	"github.com/cribbook/crib/internal/class/submission"
 	"github.com/cribbook/crib/internal/course"
-	"github.com/cribbook/crib/internal/student/env"
 	"github.com/cribbook/crib/internal/terminal"
 )
 
@@ -170,12 +167,4 @@ func courseDigest(c *course.Course) (string, error) {
 		fmt.Fprintf(sum, "%q %x\n", name, sha256.Sum256(contents[name]))
 	}
 	return fmt.Sprintf("%.8x", sum.Sum(nil)), nil
-}
-
-func markingGrader(ctx context.Context, c *course.Course, options answer.Options) (*answer.Grader, error) {
-	dir, err := env.Module(c, nil)
-	if err != nil {
-		return nil, err
-	}
-	return answer.New(ctx, dir, options)
 }

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cribbook/crib/internal/declare"
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/pkg/check"
 )
@@ -71,6 +72,7 @@ type Exercise struct {
 	Solution string // the worked answer's cell, which a release lacks
 	Starter  string // the cell that the student is given
 	Samples  []Sample
+	Declared *declare.Spec // nil if its check is written in Go
 
 	worked string
 }
@@ -113,12 +115,6 @@ func (q *Question) Marks() int {
 		total += item.Marks
 	}
 	return total
-}
-
-// Marks returns what the exercise is worth.
-func (e *Exercise) Marks() int {
-	_, available := e.Unchecked(check.NotAttempted, "").Marks()
-	return available
 }
 
 // All returns the course's chapters, and then the built-in ones that its assignments draw on.

@@ -52,6 +52,7 @@ func load(lesson, sheet, samples string) (*course.Course, error) {
 		"notebooks/src/01-one.md":     file(lesson),
 		"solutions/src/01-one.md":     file(sheet),
 		"solutions/samples/01-one.md": file(samples),
+		"pkg/check/ch01/checks.json":  file(`[{"ID": "01-epsilon", "Func": "Epsilon", "Criteria": [{"name": "all", "marks": 5}]}]`),
 	})
 }
 
@@ -97,7 +98,7 @@ func TestFaultsInASourceAreLocated(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"::: scheme", "::: schema", `01-one.md:21: "schema" is not one of`},
 		{"- 4: another", "four marks", "a line of a scheme reads"},
-		{"01-epsilon", "01-nothing", "has no exercise 01-nothing"},
+		{"01-epsilon", "01-nothing", "01-one.md:28: 01-nothing has no check"},
 		{"01-epsilon", "01-why", "an id of its own"},
 		{"// BEGIN SOLUTION", "", "has no // BEGIN SOLUTION"},
 		{"}\n~~~\n", "}\n", "never closed"},

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cribbook/crib/internal/declare"
 	"github.com/cribbook/crib/pkg/check"
 )
 
@@ -56,15 +57,32 @@ func (c *Chapter) addExercise(course *Course, position int, title string, manife
 		}
 	}
 	switch i := slices.IndexFunc(manifest, func(info check.Info) bool { return info.ID == b.id }); {
+	case position+1 < len(c.sheet) && c.sheet[position+1].kind == declared:
+		if e.Declared, err = declare.Parse(b.id, b.source(), c.sheet[position+1].source()); err != nil {
+			return err
+		}
+		e.Info = e.Declared.Info()
 	case i >= 0:
 		e.Info = manifest[i]
-	case !course.draft:
-		return fmt.Errorf("%s: %s has no check: follow its answer with a ::: check block, or list it in the Exercises of %s and run \"crib build\"", b.at, b.id, c.ChecksDir())
 	}
 	if slices.ContainsFunc(c.Exercises, func(other *Exercise) bool { return e.Func != "" && other.Func == e.Func }) {
 		return fmt.Errorf("%s: an exercise above asks for a function called %s too", b.at, e.Func)
 	}
 	c.Exercises = append(c.Exercises, e)
+	return nil
+}
+
+func (b block) source() declare.Source {
+	return declare.Source{Text: b.text, File: b.file, Line: b.line}
+}
+
+// Complete requires that each exercise has a check. Only the chapter of a draft can fail it.
+func (c *Chapter) Complete() error {
+	for _, e := range c.Exercises {
+		if e.Func == "" {
+			return fmt.Errorf("%s: %s has no check: follow its answer with a ::: check block, or list it in the Exercises of %s and run \"crib build\"", e.At, e.ID, c.ChecksDir())
+		}
+	}
 	return nil
 }
 

@@ -79,6 +79,9 @@ func newCourse(d *description, files, builtIn fs.FS, draft bool) (*Course, error
 	}
 	for _, name := range names {
 		chapter, err := c.loadChapter(name)
+		if err == nil && !draft {
+			err = chapter.Complete()
+		}
 		if err != nil {
 			return nil, err
 		}

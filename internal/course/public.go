@@ -39,7 +39,9 @@ func (c *Course) Public(chapters []*Chapter, assignments []*Assignment, now time
 		}
 		var manifest []check.Info
 		for _, e := range ch.Exercises {
-			manifest = append(manifest, e.Info) //PUBLIC
+			if e.Declared == nil {
+				manifest = append(manifest, e.Public())
+			}
 		}
 		if manifest != nil {
 			files[ch.ManifestPath()] = Manifest(manifest)
@@ -69,7 +71,10 @@ func (c *Chapter) publicSheet(checkWritten bool) string {
 		case cell, given:
 			fence("```go "+b.kind+" "+b.id, b.text)
 		case answer:
-			fence("```go answer "+b.id, c.Exercise(b.id).Starter)
+			e := c.Exercise(b.id)
+			if fence("```go answer "+b.id, e.Starter); e.Declared != nil {
+				fence("::: check", e.Declared.Public())
+			}
 		case written:
 			fence(fmt.Sprintf("::: written %s %d", b.id, b.question.Marks()), "")
 		case let:

@@ -72,9 +72,31 @@ func Manifests(ctx context.Context, moduleDir string, chapters []*course.Chapter
 	return manifests, nil
 }
 
-func inGo(e *course.Exercise) bool { return true }
+func inGo(e *course.Exercise) bool { return e.Declared == nil }
 
-func addHidden(ch *course.Chapter, manifest, hidden []check.Info) error { return nil }
+// addHidden puts the hidden criteria in place of the total that each public check states.
+func addHidden(ch *course.Chapter, manifest, hidden []check.Info) error {
+	for _, h := range hidden {
+		if !slices.ContainsFunc(manifest, func(info check.Info) bool { return info.ID == h.ID && info.Func == h.Func }) {
+			return fmt.Errorf("%s/%s has criteria for %s (%s), which is not an exercise with a check in %[1]s", ch.ChecksDir(), course.HiddenPackage, h.ID, h.Func)
+		}
+	}
+	for i := range manifest {
+		info, total := &manifest[i], 0
+		for _, h := range hidden {
+			for _, c := range h.Criteria {
+				if c.Hidden = true; h.ID == info.ID {
+					info.Criteria, total = append(info.Criteria, c), total+c.Marks
+				}
+			}
+		}
+		if total != info.HiddenMarks {
+			return fmt.Errorf("%s: the hidden criteria of %s are worth %d, so its check in %s must say HiddenMarks: %[3]d", ch.Exercise(info.ID).At, info.ID, total, ch.ChecksDir())
+		}
+		info.HiddenMarks = 0
+	}
+	return nil
+}
 
 // describe returns the exercises of each package, by its import path.
 func describe(ctx context.Context, moduleDir string, packages []string) (infos map[string][]check.Info, err error) {
