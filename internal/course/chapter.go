@@ -195,7 +195,7 @@ func (c *Chapter) readSamples(blocks []block) error {
 		case b.kind != right && b.rest == "":
 			return fmt.Errorf("%s: a wrong answer needs the words of its diagnosis after its id", b.at)
 		}
-		e.Samples = append(e.Samples, Sample{Code: b.text, Right: b.kind == right, Diagnosis: b.rest, Worthless: b.kind == zero})
+		e.Samples = append(e.Samples, Sample{At: b.at, Code: b.text, Right: b.kind == right, Diagnosis: b.rest, Worthless: b.kind == zero})
 	}
 	return nil
 }

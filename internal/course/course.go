@@ -79,6 +79,7 @@ type Exercise struct {
 
 // A Sample is an answer whose verdict is known. The checks are tested on these.
 type Sample struct {
+	At        string // the file and line of its block
 	Code      string
 	Right     bool
 	Diagnosis string // for a wrong answer, words that the check must say
