@@ -15,8 +15,8 @@ import (
 
 func sampleClassCommand(files fs.FS) *cobra.Command {
 	var (
-		students int
-		chapter  string
+		students, copies int
+		chapter          string
 	)
 	cmd := &cobra.Command{
 		Use:   "sample-class DIR",
@@ -35,8 +35,12 @@ func sampleClassCommand(files fs.FS) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := sample.Write(args[0], ch, students); err != nil {
+			if err := sample.WriteWithCopies(args[0], ch, students, copies); err != nil {
 				return err
+			}
+			for n := range copies {
+				copier, author := sample.Original(students, n)
+				fmt.Fprintf(cmd.OutOrStdout(), "%s copies from %s.\n", copier, author)
 			}
 			zip := filepath.Join(args[0], sample.ZipName)
 			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s.\nNext: crib mark %s --out %s\n",
@@ -45,6 +49,7 @@ func sampleClassCommand(files fs.FS) *cobra.Command {
 		},
 	}
 	cmd.Flags().IntVar(&students, "students", 30, "the size of the class")
+	cmd.Flags().IntVar(&copies, "copies", 0, "how many of them hand in another's work, disguised")
 	cmd.Flags().StringVar(&chapter, "chapter", "1", "the chapter that they answer")
 	return cmd
 }

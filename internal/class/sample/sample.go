@@ -33,6 +33,14 @@ const firstID = 1001
 // them: a zip of notebooks and a gradebook. It overwrites nothing. The same
 // arguments give the same files.
 func Write(dir string, ch *course.Chapter, students int) error {
+	return WriteWithCopies(dir, ch, students, 0)
+}
+
+// WriteWithCopies is Write, but the last few students hand in disguised copies of the work that [Original] names.
+func WriteWithCopies(dir string, ch *course.Chapter, students, copies int) error {
+	if copies < 0 || copies > MostCopies(students) {
+		return fmt.Errorf("a class of %d can hold from 0 to %d copies", students, MostCopies(students))
+	}
 	if students < 1 || students > maxStudents {
 		return fmt.Errorf("a class has from 1 to %d students", maxStudents)
 	}
@@ -40,7 +48,7 @@ func Write(dir string, ch *course.Chapter, students int) error {
 		return err
 	}
 	zipPath := filepath.Join(dir, ZipName)
-	if err := create(zipPath, func(w io.Writer) error { return writeZip(w, ch, students) }); err != nil {
+	if err := create(zipPath, func(w io.Writer) error { return writeZip(w, ch, students, copies) }); err != nil {
 		return err
 	}
 	err := create(filepath.Join(dir, GradebookName), func(w io.Writer) error { return writeGradebook(w, ch, students) })
@@ -65,13 +73,29 @@ func create(path string, write func(io.Writer) error) error {
 
 func name(i int) string { return fmt.Sprintf("student-%03d", i+1) }
 
-func writeZip(w io.Writer, ch *course.Chapter, students int) error {
+// MostCopies is how many copies a class can hold.
+func MostCopies(students int) int { return max(students, 0) / 5 }
+
+// Original returns the names of the student who made copy number n, from 0, and of the one whose work it is.
+func Original(students, n int) (copier, author string) {
+	return name(students - 1 - n), name(authorOf(n))
+}
+
+// authorOf returns the student behind copy number n, who has had no mishap.
+func authorOf(n int) int { return 4 * n }
+
+func writeZip(w io.Writer, ch *course.Chapter, students, copies int) error {
 	z := zip.NewWriter(w)
 	for i := range students {
-		s := &script{chapter: ch, rng: rand.New(rand.NewPCG(1, uint64(i))), file: ch.Name + ".ipynb"}
-		s.answer(i)
-		// One student in four has a mishap.
-		if i%4 == 2 && len(ch.Exercises) > 0 {
+		author := i
+		if n := students - 1 - i; n < copies {
+			author = authorOf(n)
+		}
+		s := &script{chapter: ch, rng: rand.New(rand.NewPCG(1, uint64(author))), file: ch.Name + ".ipynb"}
+		s.answer(author)
+		if author != i {
+			s.disguise(name(author), name(i))
+		} else if i%4 == 2 && len(ch.Exercises) > 0 { // one student in four has a mishap
 			mishaps[i/4%len(mishaps)](s, ch.Exercises[s.rng.IntN(len(ch.Exercises))])
 		}
 		data, err := s.Bytes()

@@ -70,6 +70,20 @@ func (s *script) answer(i int) {
 	}
 }
 
+// disguise makes the author's notebook into the copier's.
+func (s *script) disguise(author, copier string) {
+	for _, e := range s.chapter.Exercises {
+		if c := s.cell(e.ID); string(c.Source) != e.Starter {
+			c.Source = notebook.Text(DisguiseCode(s.rng, string(c.Source)))
+		}
+	}
+	for _, q := range s.chapter.Questions {
+		if c := s.cell(q.ID); strings.Contains(string(c.Source), author) {
+			c.Source = notebook.Text(DisguiseWriting(s.rng, strings.ReplaceAll(string(c.Source), author, copier)))
+		}
+	}
+}
+
 // begin puts a statement at the start of the answer to e.
 func (s *script) begin(e *course.Exercise, statement string) {
 	c := s.cell(e.ID)

@@ -1,0 +1,134 @@
+package similar
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	// leastClass is the size that a smaller class is taken to have, since two students alone cannot show what is usual.
+	leastClass = 30
+	// common is the share of a class past which a fingerprint counts for nothing.
+	common = 1.0 / 3
+	// natural is the least share of a class that is taken to write what the worked answer has.
+	natural = 1.0 / 4
+	// alike is the share of an answer's fingerprints, weighed by rarity, that makes a match.
+	alike = 0.5
+	// few is the most other students who may have a fingerprint that is rare.
+	few = 3
+	// nearlyAll is how much of what two answers share a third must have, to count as having it too.
+	nearlyAll = 0.85
+)
+
+// passage is how many rare fingerprints in one answer are enough by themselves: some 8 lines of Go, or 35 words.
+var passage = map[Kind]int{Code: 36, Writing: 18}
+
+// threshold is the log of the odds that a pair must beat: an eighth of the number of pairs, and at least 400.
+func (x *index) threshold() float64 {
+	n := float64(x.students)
+	return math.Log(max(n*(n-1)/2/8, 400))
+}
+
+// compare gives the log of the odds that one copied about half the answers from the other, against that they worked apart.
+// An answer that matches multiplies the odds by (1 + 1/chance)/2, and any other halves them. One long passage is enough alone.
+func (x *index) compare(a, b *profile) link {
+	l, long := link{a: a, b: b, items: map[int]int{}}, false
+	for item := range x.sheet.items {
+		if len(a.prints[item]) == 0 || len(b.prints[item]) == 0 {
+			continue
+		}
+		m := x.match(a, b, item)
+		if m.share >= alike {
+			l.odds += math.Log1p(math.Pow(m.chance, -m.share))
+		}
+		if m.share >= alike || m.rare >= passage[x.kind] {
+			l.items[item] = m.others
+		}
+		l.odds -= math.Ln2
+		long = long || m.rare >= passage[x.kind]
+	}
+	if long {
+		l.odds = max(l.odds, 1) + x.threshold()
+	}
+	return l
+}
+
+// chance is that of a student's having something, if so many outside a pair have it.
+func (x *index) chance(others, pair int) float64 {
+	return float64(others+1) / float64(max(x.students-pair+1, leastClass))
+}
+
+// weight is minus the log of the chance of f, which so many of a pair's students have. It is 0 for what much of the class shares.
+func (x *index) weight(f fingerprint, have, pair int) float64 {
+	chance := x.chance(x.count[f]-have, pair)
+	if x.sheet.worked[f.item][f.hash] {
+		chance = max(chance, natural)
+	}
+	if chance > common {
+		return 0
+	}
+	return -math.Log(chance)
+}
+
+// A match says how alike two answers to one item are.
+type match struct {
+	share  float64 // of the shorter one's fingerprints, by weight, so that padding hides nothing
+	others int     // students who have nearly all of that too
+	chance float64 // that a student has it
+	rare   int     // how many rare fingerprints they share
+}
+
+func (x *index) match(a, b *profile, item int) (m match) {
+	pair := len(a.students)
+	if a != b {
+		pair += len(b.students)
+	}
+	var shared []fingerprint
+	var both, onlyA, onlyB float64
+	for _, h := range a.prints[item] {
+		if f := (fingerprint{item, h}); !b.has(f) {
+			onlyA += x.weight(f, len(a.students), pair)
+		} else if w := x.weight(f, pair, pair); w > 0 {
+			shared, both = append(shared, f), both+w
+			if x.count[f]-pair <= few && !x.sheet.worked[item][h] {
+				m.rare++
+			}
+		}
+	}
+	for _, h := range b.prints[item] {
+		if f := (fingerprint{item, h}); !a.has(f) {
+			onlyB += x.weight(f, len(b.students), pair)
+		}
+	}
+	if x.steps += len(a.prints[item]) + len(b.prints[item]); both == 0 {
+		return m
+	}
+	m.share = both / (both + min(onlyA, onlyB))
+	if m.share < alike && m.rare < passage[x.kind] {
+		return m
+	}
+	m.others = x.alsoHave(shared, a, b)
+	m.chance = x.chance(m.others, pair)
+	if !slices.ContainsFunc(shared, func(f fingerprint) bool { return !x.sheet.worked[item][f.hash] }) {
+		m.chance = max(m.chance, natural)
+	}
+	return m
+}
+
+// alsoHave estimates how many students outside a and b have nearly all the fingerprints, from a sample of those with the rarest.
+func (x *index) alsoHave(prints []fingerprint, a, b *profile) int {
+	holders := x.holders[slices.MinFunc(prints, func(f, g fingerprint) int { return x.count[f] - x.count[g] })]
+	stride, students := len(holders)/reach+1, 0
+	for i := 0; i < len(holders); i += stride {
+		p, has := x.profiles[holders[i]], 0
+		for _, f := range prints {
+			if x.steps++; p.has(f) {
+				has++
+			}
+		}
+		if p != a && p != b && float64(has) >= nearlyAll*float64(len(prints)) {
+			students += stride * len(p.students)
+		}
+	}
+	return students
+}
