@@ -129,8 +129,11 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 		return err
 	}
 	printSummary(out, summary, len(class.Ignored)+len(class.Unclaimed))
+	fmt.Fprintln(out)
+	pages := writeSimilar(out, marker.Book)
 	fmt.Fprintf(out, "\nThe marks are in %s, and the feedback in %s.\n",
 		filepath.Join(flags.out, gradebook.TableFile), filepath.Join(flags.out, gradebook.FeedbackDir))
+	pages = errors.Join(pages, writeReport(out, marker.Book))
 	if outcome.EditedTable != "" {
 		fmt.Fprintf(out, "%s had been edited by hand. That version is kept as %s.\n", gradebook.TableFile, outcome.EditedTable)
 	}
@@ -140,7 +143,7 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 	if len(outcome.Failures) > 0 {
 		err = fmt.Errorf("these students were not marked in full, through a fault of this machine; mend it and run the command again:\n%w", errors.Join(outcome.Failures...))
 	}
-	return errors.Join(err, unclaimedError(class.Unclaimed))
+	return errors.Join(err, pages, unclaimedError(class.Unclaimed))
 }
 
 func counted(n int, noun string) string {

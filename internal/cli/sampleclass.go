@@ -15,8 +15,8 @@ import (
 
 func sampleClassCommand(files fs.FS) *cobra.Command {
 	var (
-		students, copies int
-		chapter          string
+		students, copies   int
+		chapter, courseDir string
 	)
 	cmd := &cobra.Command{
 		Use:   "sample-class DIR",
@@ -31,7 +31,11 @@ func sampleClassCommand(files fs.FS) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, ch, err := findChapter(files, chapter)
+			c, err := markingCourse(files, courseDir)
+			if err != nil {
+				return err
+			}
+			ch, err := c.Find(chapter)
 			if err != nil {
 				return err
 			}
@@ -42,14 +46,19 @@ func sampleClassCommand(files fs.FS) *cobra.Command {
 				copier, author := sample.Original(students, n)
 				fmt.Fprintf(cmd.OutOrStdout(), "%s copies from %s.\n", copier, author)
 			}
+			courseFlag := ""
+			if courseDir != "" {
+				courseFlag = " --course " + shellWord(courseDir)
+			}
 			zip := filepath.Join(args[0], sample.ZipName)
-			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s.\nNext: crib mark %s --out %s\n",
-				zip, filepath.Join(args[0], sample.GradebookName), shellWord(zip), shellWord(filepath.Join(args[0], "marks")))
+			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s.\nNext: crib mark %s%s --out %s\n",
+				zip, filepath.Join(args[0], sample.GradebookName), shellWord(zip), courseFlag, shellWord(filepath.Join(args[0], "marks")))
 			return nil
 		},
 	}
 	cmd.Flags().IntVar(&students, "students", 30, "the size of the class")
 	cmd.Flags().IntVar(&copies, "copies", 0, "how many of them hand in another's work, disguised")
+	cmd.Flags().StringVar(&courseDir, "course", "", "the folder of your own course")
 	cmd.Flags().StringVar(&chapter, "chapter", "1", "the chapter that they answer")
 	return cmd
 }

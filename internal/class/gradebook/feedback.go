@@ -134,7 +134,7 @@ func (b *Book) feedbackOn(e *Entry, in *markup.Inert) (f ChapterFeedback, err er
 		}
 		x.Earned, x.Available = result.Marks()
 		x.Attempted = result.Status != check.NotAttempted
-		if _, points := s.result(true); points == nil {
+		if _, points := s.Result(true); points == nil {
 			x.Waits, f.Code, f.Total = true, nil, nil
 		}
 		f.Exercises = append(f.Exercises, x)

@@ -23,7 +23,7 @@ func (b *Book) questionRecords(rows []Row) [][]string {
 			if !ok {
 				return
 			}
-			status, points := s.result(kind == "code")
+			status, points := s.Result(kind == "code")
 			record := []string{
 				asText(r.Student), r.Chapter, id, kind, status, Number(points), strconv.Itoa(most),
 				itemsMet(s.Mark.Ticks), asText(s.Mark.Comment), asText(r.Name),
@@ -43,8 +43,8 @@ func (b *Book) questionRecords(rows []Row) [][]string {
 	return records
 }
 
-// result words how an answer stands, and gives its mark if that is known.
-func (s Standing) result(code bool) (status string, points *float64) {
+// Result words how an answer stands, and gives its mark if that is known.
+func (s Standing) Result(code bool) (status string, points *float64) {
 	switch {
 	case s.Mark.Outdated != nil:
 		return "scheme changed", nil

@@ -14,8 +14,10 @@ const (
 	natural = 1.0 / 4
 	// alike is the share of an answer's fingerprints, weighed by rarity, that makes a match.
 	alike = 0.5
-	// few is the most other students who may have a fingerprint that is rare.
-	few = 3
+	// A fingerprint is rare if few others have it, and its chance is small. So in a small class, nobody else does.
+	few, rare = 3, 1.0 / leastClass
+	// most is how much of all their writing two students must share, to be reported however usual it is.
+	most = 0.7
 	// nearlyAll is how much of what two answers share a third must have, to count as having it too.
 	nearlyAll = 0.85
 )
@@ -23,10 +25,10 @@ const (
 // passage is how many rare fingerprints in one answer are enough by themselves: some 8 lines of Go, or 35 words.
 var passage = map[Kind]int{Code: 36, Writing: 18}
 
-// threshold is the log of the odds that a pair must beat: an eighth of the number of pairs, and at least 400.
+// threshold is the log of the odds that a pair must beat: half the number of pairs, and at least 1,000.
 func (x *index) threshold() float64 {
 	n := float64(x.students)
-	return math.Log(max(n*(n-1)/2/8, 400))
+	return math.Log(max(n*(n-1)/2/2, 1000))
 }
 
 // compare gives the log of the odds that one copied about half the answers from the other, against that they worked apart.
@@ -47,10 +49,38 @@ func (x *index) compare(a, b *profile) link {
 		l.odds -= math.Ln2
 		long = long || m.rare >= passage[x.kind]
 	}
+	if x.kind == Writing && x.sameThroughout(a, b) {
+		for item := range x.sheet.items {
+			if _, ok := l.items[item]; !ok && len(a.prints[item]) > 0 && len(b.prints[item]) > 0 {
+				l.items[item] = unknown
+			}
+		}
+		long = true
+	}
 	if long {
 		l.odds = max(l.odds, 1) + x.threshold()
 	}
 	return l
+}
+
+// sameThroughout reports whether most of what either wrote is the other's too, the worked answers aside.
+// It finds a ring that is so much of the class that its words look usual. Code can be so alike by nature, but prose cannot.
+func (x *index) sameThroughout(a, b *profile) bool {
+	own := func(p, other *profile) (all, shared int) {
+		for item, prints := range p.prints {
+			for _, h := range prints {
+				if x.steps++; !x.sheet.worked[item][h] {
+					if all++; other.has(fingerprint{item, h}) {
+						shared++
+					}
+				}
+			}
+		}
+		return all, shared
+	}
+	inA, shared := own(a, b)
+	inB, _ := own(b, a)
+	return shared >= 2*passage[Writing] && float64(shared) >= most*float64(max(inA, inB))
 }
 
 // chance is that of a student's having something, if so many outside a pair have it.
@@ -90,7 +120,7 @@ func (x *index) match(a, b *profile, item int) (m match) {
 			onlyA += x.weight(f, len(a.students), pair)
 		} else if w := x.weight(f, pair, pair); w > 0 {
 			shared, both = append(shared, f), both+w
-			if x.count[f]-pair <= few && !x.sheet.worked[item][h] {
+			if others := x.count[f] - pair; others <= few && x.chance(others, pair) <= rare && !x.sheet.worked[item][h] {
 				m.rare++
 			}
 		}

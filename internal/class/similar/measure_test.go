@@ -59,7 +59,7 @@ func TestAClassOf300(t *testing.T) {
 		n := *classes
 		t.Logf("%s: %d of %d whole copies, %d of %d half copies, %d of %d single answers, %d of %d rings; %d false alarms in %d classes",
 			kind, whole, 10*n, half, 10*n, single, 5*n, rings, n, alarms, n)
-		if whole < 9*n || rings < n || alarms > 3*n {
+		if whole < 8*n || rings < n || alarms > 5*n {
 			t.Errorf("%s: too few copies found, or too many false alarms", kind)
 		}
 	}

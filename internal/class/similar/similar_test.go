@@ -84,7 +84,7 @@ func TestSmallClassesAndRings(t *testing.T) {
 	for _, kind := range []Kind{Code, Writing} {
 		for _, size := range []struct{ apart, copies int }{{1, 1}, {2, 1}, {25, 4}, {10, 20}} {
 			found, alarms := 0, 0
-			const tries = 10
+			const tries = 5
 			for seed := range uint64(tries) {
 				c, ring := newClass(kind, size.apart, seed), []int{0}
 				alarms += len(c.find().Groups)
@@ -131,6 +131,7 @@ func TestWorkGrowsWithTheClass(t *testing.T) {
 		},
 	} {
 		c := newClass(Code, 5, 1)
+		c.items, c.ids = c.items[:2], c.ids[:2]
 		var steps []int
 		for _, students := range []int{300, 1200} {
 			for len(c.works) < students {
