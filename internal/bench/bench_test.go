@@ -58,6 +58,8 @@ func TestEachRowTellsAgreementFromDisagreement(t *testing.T) {
 		{cellRow, []float64{7}, []float64{7}, []float64{8}},
 		{markRow, []float64{1, 0}, []float64{1, 0}, []float64{0, 1}},
 		{malaRow, []float64{0.93, 0.637, 1e6}, []float64{0.9305, 0.635, 1e6}, []float64{0.93, 0.62, 1e6}},
+		{fieldRow("field", "dense", 1), []float64{0.28, -1450, 2000}, []float64{0.3, -1451, 2000}, []float64{0.45, -1450, 2000}},
+		{fieldRow("field", "dense", 1), []float64{0.28, -1450, 2000}, []float64{0.26, -1449, 2000}, []float64{0.28, -1470, 2000}},
 		{rbmRow, []float64{-14}, []float64{-17}, []float64{-13.9}},
 	} {
 		if _, err := c.row.agree(c.ours, c.near); err != nil {

@@ -31,6 +31,8 @@ var rows = []row{
 	nutsRow("nuts", false),
 	nutsRow("nuts-gradient", true),
 	firstPageRow,
+	fieldRow("field", "dense", 5),
+	fieldRow("field-kronecker", "kronecker", 21),
 }
 
 var (

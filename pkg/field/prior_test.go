@@ -196,3 +196,12 @@ func TestPointsFallInTheirCells(t *testing.T) {
 		t.Errorf("site 137 is at %v, and the counts are %v", g.Point(137), counts)
 	}
 }
+
+func TestNearestSpreadsEachObservation(t *testing.T) {
+	data := must(Observe(Grid{1, 8, 8, 1}, Gaussian(1), []int{0, 3}, []float64{5, 7}))
+	for within, want := range map[float64]string{0: "[5 NaN NaN 7 NaN NaN NaN NaN]", 2.5: "[5 5 7 7 7 7 NaN NaN]"} {
+		if got := fmt.Sprint(data.Nearest(within)); got != want {
+			t.Errorf("within %v: got %s, want %s", within, got, want)
+		}
+	}
+}
