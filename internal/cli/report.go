@@ -18,7 +18,7 @@ func reportCommand(files fs.FS) *cobra.Command {
 		Use:   "report DIR",
 		Short: "Make one page on how the class did",
 		Long: "Report writes " + report.File + " in the marking folder DIR: each exercise's and question's marks, and the commonest mistakes.\n" +
-			"\"crib mark\" writes it too. Run this to take in the marks that you have given since.",
+			"\"crib mark\" writes it too, and so does \"crib review\" when you stop it.",
 		Example: "  crib report demo/marks",
 	})
 }

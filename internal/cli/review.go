@@ -46,7 +46,10 @@ func reviewCommand(files fs.FS) *cobra.Command {
 			if !noBrowser && term.IsTerminal(int(os.Stdout.Fd())) {
 				go browse(book.Dir, server.URL())
 			}
-			return server.Serve(cmd.Context())
+			if err := server.Serve(cmd.Context()); err != nil {
+				return err
+			}
+			return writeReport(cmd.OutOrStdout(), book)
 		},
 	}
 	cmd.Flags().IntVar(&port, "port", 0, "the port to listen on (default: the same as last time, or any that is free)")

@@ -33,6 +33,9 @@ func canvasFile(r gradebook.Row) string {
 	name := regexp.MustCompile(`^(.*?_` + regexp.QuoteMeta(r.Student) + `_` + upload + `_)(.+)$`)
 	for part := range strings.SplitSeq(r.File, "/") {
 		if m := name.FindStringSubmatch(part); m != nil {
+			if r.Upload == 0 && number.FindString(part) != "_"+r.Student+"_" {
+				return "" // Canvas would read another's number first
+			}
 			// Canvas takes a name whose last word starts so for a link's, and ignores it. It shows the original name in any case.
 			if strings.HasPrefix(part[strings.LastIndex(part, "_")+1:], "link") {
 				return m[1] + "feedback" + path.Ext(part)
@@ -45,6 +48,7 @@ func canvasFile(r gradebook.Row) string {
 
 var (
 	moodlePart = regexp.MustCompile(`^(.*)_(\d+)_assignsubmission_[a-z]+(_?)`)
+	number     = regexp.MustCompile(`(?:^|_)\d+_`)
 	digits     = regexp.MustCompile(`^\d+$`)
 	// Moodle reads the number after the first underscore, so the name must have none.
 	plainName = strings.NewReplacer("_", " ", "/", " ", `\`, " ")

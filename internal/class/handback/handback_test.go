@@ -90,6 +90,7 @@ func TestEachFileIsNamedForItsOwner(t *testing.T) {
 			{"1007", "ed", "ed_1007_507_work.pdf", 507, false, "no notebook or zip"},
 			{"1008", "flo", "homework.ipynb", 0, true, "not in Canvas's download"},
 			{"1009", "gus", "ada_1001_509_for_gus.ipynb", 0, true, "not in Canvas's download"},
+			{"1011", "ivy", "ada_1001_1011_7_a.ipynb", 0, true, "not in Canvas's download"},
 			{"1010", "hal", "hal_1010_510_a.ipynb", 0, true, "hal_1010_510_a.ipynb"},
 			{"ps_1_1001_ada", "", "ps_1_1001_ada.ipynb", 0, false, "not in Canvas's download"},
 		},

@@ -156,9 +156,6 @@ func countFailures(book *gradebook.Book, r gradebook.Row, failed map[string]tall
 		if failed[result.ID] == nil {
 			failed[result.ID] = tally{}
 		}
-		if result.Status != check.Passed && !slices.ContainsFunc(result.Criteria, check.Outcome.Tried) {
-			failed[result.ID]["(it did not compile, or could not be run)"]++
-		}
 		for _, c := range result.Criteria {
 			if c.Tried() && !c.Passed {
 				failed[result.ID][c.Name]++

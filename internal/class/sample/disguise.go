@@ -124,13 +124,3 @@ func leaves(s, t ast.Stmt) bool {
 		return slices.ContainsFunc(set, func(id *ast.Ident) bool { return id.Name == used.Name })
 	})
 }
-
-var synonyms = strings.NewReplacer(" so ", " hence ", "So ", "Thus ", " since ", " because ", "Since ", "As ", " gives ", " yields ", " we get ", " one finds ", `\epsilon`, `\varepsilon`)
-
-// DisguiseWriting returns a copy of a written answer with some words changed, two paragraphs swapped and a remark added.
-func DisguiseWriting(rng *rand.Rand, text string) string {
-	paragraphs := strings.Split(synonyms.Replace(text), "\n\n")
-	i, j := rng.IntN(len(paragraphs)), rng.IntN(len(paragraphs))
-	paragraphs[i], paragraphs[j] = paragraphs[j], paragraphs[i]
-	return strings.Join(paragraphs, "\n\n") + "\n\n(" + remarks[rng.IntN(len(remarks))] + ")"
-}

@@ -78,9 +78,8 @@ func (s *script) disguise(author, copier string) {
 		}
 	}
 	for _, q := range s.chapter.Questions {
-		if c := s.cell(q.ID); strings.Contains(string(c.Source), author) {
-			c.Source = notebook.Text(DisguiseWriting(s.rng, strings.ReplaceAll(string(c.Source), author, copier)))
-		}
+		c := s.cell(q.ID)
+		c.Source = notebook.Text(strings.ReplaceAll(string(c.Source), author, copier))
 	}
 }
 

@@ -62,8 +62,8 @@ func TestTheSampleClassesCopiesAreFound(t *testing.T) {
 	for _, g := range f.Groups {
 		pairs += len(g.Works) - 1
 	}
-	if t.Logf("%d false alarms, in %q", pairs-copies, groups); pairs > 2*copies {
-		t.Fail()
+	if t.Logf("%d false alarms", pairs-copies); pairs > copies+2 {
+		t.Errorf("got %q", groups)
 	}
 }
 

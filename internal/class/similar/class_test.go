@@ -110,7 +110,7 @@ func (c *madeClass) copyOf(author, taken int) int {
 		} else if c.items[i].Kind == Code {
 			answers[i].Text = sample.DisguiseCode(c.rng, answers[i].Text)
 		} else {
-			answers[i].Text = sample.DisguiseWriting(c.rng, answers[i].Text)
+			answers[i].Text = disguiseWriting(c.rng, answers[i].Text)
 		}
 	}
 	return c.add(answers)
@@ -146,4 +146,14 @@ func (c *madeClass) addCases(path string) {
 			c.works[len(c.works)-1-n].Answers[i].Text = a.Source + a.Text
 		}
 	}
+}
+
+var synonyms = strings.NewReplacer(" so ", " hence ", "So ", "Thus ", " since ", " because ", "Since ", "As ", " gives ", " yields ", " we get ", " one finds ", `\epsilon`, `\varepsilon`)
+
+// disguiseWriting returns a copy of a written answer with some words changed, two paragraphs swapped and a remark added.
+func disguiseWriting(rng *rand.Rand, text string) string {
+	paragraphs := strings.Split(synonyms.Replace(text), "\n\n")
+	i, j := rng.IntN(len(paragraphs)), rng.IntN(len(paragraphs))
+	paragraphs[i], paragraphs[j] = paragraphs[j], paragraphs[i]
+	return strings.Join(paragraphs, "\n\n") + "\n\n" + []string{"(see my notes)", "That is the main step.", "I checked this by hand.", "As in the lecture."}[rng.IntN(4)]
 }

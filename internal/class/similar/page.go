@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/cribbook/crib/internal/markup"
@@ -78,12 +79,18 @@ func (f *Finding) pieces(item int, text, other string) (pieces []piece) {
 	kind, theirs := f.items[item].Kind, set{}
 	theirs.add(kind, other)
 	x, shades := f.indices[kind], make([]shade, len(text))
-	for _, g := range kind.grams(text) {
+	grams := kind.grams(text)
+	tells := func(g gram) bool {
+		h := fingerprint{item, g.hash}
+		return g.kept && theirs[g.hash] && x.count[h] >= 2 && x.weight(h, 2, 2) > 0
+	}
+	for n, g := range grams {
 		if !theirs[g.hash] {
 			continue
 		}
-		s := usual
-		if print := (fingerprint{item, g.hash}); g.kept && x.count[print] >= 2 && x.weight(print, 2, 2) > 0 {
+		// A gram that winnowing passed over goes with its neighbours.
+		s, beside := usual, grams[max(n-1, 0):min(n+2, len(grams))]
+		if tells(g) || !g.kept && !f.given[kind][g.hash] && slices.ContainsFunc(beside, tells) {
 			s = telling
 		}
 		for i := g.start; i < g.end; i++ {
