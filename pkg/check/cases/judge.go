@@ -38,7 +38,7 @@ func (r Record) Judge(criterion int, outputs []Output) Finding {
 			if first = group.from; panicked >= 0 {
 				why, where, _ := strings.Cut(fmt.Sprintf("%.700s", outputs[first+panicked].Panic), "\n")
 				in := c.Cases[first+panicked].In
-				found = Finding{Symptom: why, Evidence: strings.TrimSpace(where + "\nThe call was " + r.call(in) + r.where(in))}
+				found = Finding{Symptom: why, Evidence: strings.TrimSpace(where + "\nThe call was " + r.Call(in) + r.where(in))}
 			} else {
 				found = r.wrong(c, g, group, got, place)
 			}
@@ -93,7 +93,7 @@ func (r Record) wrong(c Criterion, g gauge, group group, got func(int) []Value, 
 			result = got(i)[g.Result]
 		}
 		give, want := describe(result, c.want(i)[g.Result], digits)
-		calls, gives, wants = append(calls, r.call(c.Cases[i].In)), append(gives, give), append(wants, want)
+		calls, gives, wants = append(calls, r.Call(c.Cases[i].In)), append(gives, give), append(wants, want)
 	}
 	which := ""
 	if len(r.Results) > 1 {
@@ -140,8 +140,8 @@ func describe(got, want Value, digits int) (gave, right string) {
 	return got.show(digits), want.show(digits)
 }
 
-// call returns the text of a call, in which an argument that is not recorded has its name.
-func (r Record) call(in Inputs) string {
+// Call returns the text of a call, in which an argument that is not recorded has its name.
+func (r Record) Call(in Inputs) string {
 	var args []string
 	for _, name := range r.Params {
 		args = append(args, cmp.Or(in[name].show(6), name))
