@@ -17,6 +17,7 @@ import (
 
 	"github.com/cribbook/crib/internal/answer/sandbox"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/declare"
 	"github.com/cribbook/crib/internal/notebook"
 	"github.com/cribbook/crib/pkg/check"
 )
@@ -26,6 +27,8 @@ type Options struct {
 	// Confine denies the compiler, the linker and the answers all files and
 	// sockets that they do not need. The limits on time and memory always apply.
 	Confine bool
+	// Practice checks as a check cell does: with no hidden criteria, and a declared exercise on its recorded cases.
+	Practice bool
 }
 
 // A Grader checks notebooks. It is safe for concurrent use.
@@ -33,6 +36,8 @@ type Grader struct {
 	tools   *toolchain
 	known   []string // the packages that a cell finds without an import
 	harness []byte
+
+	references references
 }
 
 // A Report is what checking one notebook found.
@@ -52,14 +57,12 @@ func New(ctx context.Context, moduleDir string, options Options) (*Grader, error
 			return nil, err
 		}
 	}
-	var (
-		g   Grader
-		err error
-	)
-	if g.known, err = knownPackages(moduleDir); err != nil {
+	g := Grader{references: references{latest: map[*declare.Spec]*declared{}}}
+	var err error
+	if g.tools, err = newToolchain(ctx, moduleDir, options); err != nil {
 		return nil, err
 	}
-	if g.tools, err = newToolchain(ctx, moduleDir, options); err != nil {
+	if g.known, err = g.tools.knownPackages(ctx); err != nil {
 		return nil, err
 	}
 	if g.harness, err = g.tools.compileHarness(ctx); err != nil {
@@ -83,6 +86,9 @@ func (g *Grader) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Not
 	}
 	defer os.RemoveAll(dir)
 	if err := os.WriteFile(filepath.Join(dir, "harness.a"), g.harness, 0o600); err != nil {
+		return nil, err
+	}
+	if ch, err = g.edition(ch); err != nil {
 		return nil, err
 	}
 	j := &job{Grader: g, chapter: ch, dir: dir, seed: seed}
@@ -112,6 +118,8 @@ type job struct {
 	notes   Flags
 	dir     string
 	seed    uint64
+
+	declared *declared // once an answer to a declared exercise is to be marked
 }
 
 // open takes the Go from nb, and compiles the packages that it may mean.

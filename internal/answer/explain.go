@@ -45,6 +45,20 @@ func (j *job) explainBuild(e *course.Exercise, r *sandbox.Result) (verdict, erro
 	return failed(e, flag, message), nil
 }
 
+// explainSilence says why a program gave no reply that counts.
+func (j *job) explainSilence(e *course.Exercise, r *sandbox.Result, limits sandbox.Limits, tooLong bool) (verdict, error) {
+	// The harness is ready before any of the student's code runs.
+	if r.Reply == "" && r.Exceeded == "" && strings.Contains(r.Output, harnessPath+".init") {
+		return verdict{}, fmt.Errorf("the program that checks answers cannot start here:\n%s", r.Output)
+	}
+	if tooLong && r.State.Success() {
+		return failed(e, TooMuchOutput, "Its results are far larger than they should be."), nil
+	}
+	v := j.explainCrash(e, r, limits)
+	v.died = true
+	return v, nil
+}
+
 // explainCrash says why a program ended without a verdict.
 func (j *job) explainCrash(e *course.Exercise, r *sandbox.Result, limits sandbox.Limits) verdict {
 	if r.Exceeded == "" && greedy(r, limits) {

@@ -1,7 +1,9 @@
 package answer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"go/types"
 	"io/fs"
 	"maps"
@@ -18,22 +20,28 @@ import (
 
 // knownPackages lists what a cell finds without an import, but for the rest of Go's own library.
 // Those that an answer may use come before others of the same name.
-func knownPackages(moduleDir string) ([]string, error) {
+func (t *toolchain) knownPackages(ctx context.Context) ([]string, error) {
+	modules, err := t.Modules(ctx, t.moduleDir, course.Module)
 	known := decls.Libraries()
-	err := fs.WalkDir(os.DirFS(moduleDir), "pkg", func(name string, d fs.DirEntry, err error) error {
-		pkg := course.Module + "/" + path.Dir(name)
-		if err == nil && path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") && importable(pkg) && !slices.Contains(known, pkg) {
-			known = append(known, pkg)
-		}
-		return err
-	})
+	for _, m := range modules {
+		err = cmp.Or(err, fs.WalkDir(os.DirFS(m.Dir), "pkg", func(name string, d fs.DirEntry, err error) error {
+			pkg := m.Path + "/" + path.Dir(name)
+			if err == nil && path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") && importable(pkg) && !slices.Contains(known, pkg) {
+				known = append(known, pkg)
+			}
+			if errors.Is(err, fs.ErrNotExist) { // a course need have no packages
+				return nil
+			}
+			return err
+		}))
+	}
 	return append(known, "flag", "github.com/janpfeifer/gonb/gonbui", "gonum.org/v1/plot", "gonum.org/v1/plot/plotter", "gonum.org/v1/plot/vg"), err
 }
 
 var (
 	plainPath = regexp.MustCompile(`^\w[\w.~/-]{0,200}$`)
 	// notAPackage matches what the go command takes for a pattern or a file, or does not let a cell import.
-	notAPackage = regexp.MustCompile(`^(all|std|cmd|tool|work|main|C)$|^cmd/|\.\.|\.go$|(^|/)(internal|vendor|testdata)(/|$)`)
+	notAPackage = regexp.MustCompile(`^(all|std|cmd|tool|work|main|C)$|^cmd/|\.\.|\.go$|(^|/)(internal|vendor|testdata)(/|$)|/pkg/check/[^/]+/` + HiddenChecks + `(/|$)`)
 )
 
 func importable(path string) bool {

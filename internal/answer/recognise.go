@@ -84,10 +84,10 @@ func likenesses(c *course.Course, nb *notebook.Notebook) []likeness {
 	}
 	var all []likeness
 	holders := map[string][]int{} // of each text, by their places in all
-	for _, ch := range c.Chapters {
+	for _, ch := range c.All() {
 		for _, kind := range []course.Kind{course.Sheet, course.Lesson} {
 			l, stamp := likeness{chapter: ch, kind: kind}, nb.Metadata.Crib
-			l.evidence = 2 * count(stamp != nil && stamp.Chapter == ch.Name && (stamp.Kind == string(course.Lesson)) == (kind == course.Lesson))
+			l.evidence = 2 * count(stamp != nil && stamp.CourseID() == ch.CourseID() && stamp.Chapter == ch.Name && (stamp.Kind == string(course.Lesson)) == (kind == course.Lesson))
 			for text := range proseOf(ch, kind) {
 				if texts[text] {
 					l.evidence++

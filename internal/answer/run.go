@@ -2,39 +2,16 @@ package answer
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/cribbook/crib/internal/answer/sandbox"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/declare"
 	"github.com/cribbook/crib/pkg/check"
 )
-
-// answerLimits backs up the limits that package check sets on each criterion.
-func answerLimits(criteria int) sandbox.Limits {
-	return sandbox.Limits{
-		CPU:     time.Duration(criteria)*check.CPULimit + time.Second,
-		Clock:   2 * check.ClockLimit,
-		Memory:  512 << 20,
-		Threads: 64,
-		Output:  64 << 20,
-	}
-}
-
-// request mirrors the variable of that name in package harness.
-type request struct {
-	Secret  string
-	ID      string
-	Seed    uint64
-	Filters [][]byte
-}
 
 // A verdict is a result, with a flag for the instructor if it deserves a look.
 type verdict struct {
@@ -53,17 +30,23 @@ func interrupted(e *course.Exercise) verdict {
 
 // judge gives each unit its verdict.
 func (j *job) judge(ctx context.Context, units []*unit) error {
-	imports := []string{j.checksPath()}
+	var imports []string
 	var runnable []*unit
 	for _, u := range units {
 		if u.Refusal != "" {
 			u.verdict = failed(u.exercise, Refused, u.Refusal)
 			continue
 		}
-		runnable, imports = append(runnable, u), append(imports, u.Imports...)
+		runnable, imports = append(runnable, u), slices.Concat(imports, u.Imports, j.testers(u.exercise))
 	}
 	if len(runnable) == 0 {
 		return nil
+	}
+	if err := j.prepareDeclared(ctx, runnable); err != nil {
+		return err
+	}
+	if j.declared != nil {
+		imports = append(imports, j.declared.Imports...)
 	}
 	if err := j.tools.setUp(ctx, j.dir, imports); err != nil {
 		return err
@@ -117,18 +100,42 @@ func (j *job) judgeTogether(ctx context.Context, group []*unit) error {
 	return nil
 }
 
-func (j *job) checksPath() string { return course.Module + "/pkg/check/" + j.chapter.Checks }
+// ChecksOf returns the packages that hold an exercise's check: the public one, and then perhaps the hidden.
+func ChecksOf(ch *course.Chapter, e *course.Exercise) []string {
+	if len(e.Criteria) > len(e.Public().Criteria) {
+		return []string{ch.ChecksPath(), ch.ChecksPath() + "/" + HiddenChecks}
+	}
+	return []string{ch.ChecksPath()}
+}
+
+// testers returns the checks that an answer is linked with. The answer to a declared exercise is marked with none.
+func (j *job) testers(e *course.Exercise) []string {
+	if j.remote(e) {
+		return nil
+	}
+	return ChecksOf(j.chapter, e)
+}
 
 // compile compiles the group. If a group of one fails, that is its verdict.
 func (j *job) compile(ctx context.Context, group []*unit) (bool, error) {
-	// An import belongs to its file, so the student's files cannot name these two.
-	main := fmt.Sprintf("package main\nimport _harness %q\nimport _checks %q\nfunc main() { _harness.Run(_checks.Exercises, _harness.Answers{\n",
-		harnessPath, j.checksPath())
+	// An import belongs to its file, so the student's files cannot name these.
+	imports, main := map[string]string{"_harness": harnessPath}, "func main() { _harness.Run(map[string]_harness.Answer{\n"
 	var parts []part
 	for _, u := range group {
-		main += fmt.Sprintf("%s%q: %s,\n", u.Parts[0].lineDirective(), u.exercise.ID, u.exercise.Func)
-		parts = append(parts, u.Parts...)
+		main += fmt.Sprintf("%s%q: {Func: %s,", u.Parts[0].lineDirective(), u.exercise.ID, u.exercise.Func)
+		if j.remote(u.exercise) {
+			imports["_serve"], main = declare.ServePath, main+"Call: _serve.Call"
+		}
+		for i, path := range j.testers(u.exercise) {
+			field := []string{"Check", "Hidden"}[i]
+			imports["_"+field], main = path, main+fmt.Sprintf("%s: _%[1]s.%s,", field, u.exercise.Func)
+		}
+		main, parts = main+"},\n", append(parts, u.Parts...)
 	}
+	for name, path := range imports {
+		main = fmt.Sprintf("import %s %q\n%s", name, path, main)
+	}
+	main = "package main\n" + main
 	var names []string
 	for i, text := range append(files(parts), main+"}) }\n") {
 		names = append(names, fmt.Sprintf("%06d.go", i))
@@ -165,54 +172,4 @@ func (j *job) linkAndRun(ctx context.Context, group []*unit) error {
 		}
 	}
 	return nil
-}
-
-// run checks one answer in a process of its own.
-func (j *job) run(ctx context.Context, u *unit) (verdict, error) {
-	e := u.exercise
-	r := request{Secret: rand.Text(), ID: e.ID, Seed: j.seed}
-	limits := answerLimits(len(e.Criteria))
-	// replied returns the verdict that came with this run's secret. No other counts.
-	replied := func(result *sandbox.Result) (v verdict, ok bool) {
-		_, reply, _ := strings.Cut(result.Reply, r.Secret)
-		if json.NewDecoder(strings.NewReader(reply)).Decode(&v.Result) != nil || v.ID != e.ID || len(v.Criteria) != len(e.Criteria) {
-			return verdict{}, false
-		}
-		if slices.ContainsFunc(v.Criteria, func(c check.Outcome) bool { return c.TimedOut }) {
-			v.flag = TimedOut
-		}
-		return v, true
-	}
-	result, err := persist(ctx, sandbox.Command{
-		Path: filepath.Join(j.dir, "answers"), Dir: j.dir, Env: []string{"GOMAXPROCS=1"},
-		Limits: limits, Confine: j.tools.options.Confine,
-		Input: func(pid int) (data []byte, err error) {
-			if j.tools.options.Confine {
-				if r.Filters, err = sandbox.Filters(pid); err != nil {
-					return nil, err
-				}
-			}
-			return json.Marshal(r)
-		},
-	}, func(result *sandbox.Result) bool {
-		v, _ := replied(result)
-		return v.flag == TimedOut || exceededTime(result)
-	})
-	if err != nil {
-		return verdict{}, err
-	}
-	if v, ok := replied(result); ok {
-		// A whole answer fails in this way only for its signature, where both packages are called rand.
-		if v.Status == check.Failed && v.Message != "" && slices.Contains(u.Imports, "math/rand") {
-			v.Message += "\nIts rand is \"math/rand\", but the course's is \"math/rand/v2\"."
-		}
-		return v, nil
-	}
-	// The harness is ready before any of the student's code runs.
-	if result.Reply == "" && result.Exceeded == "" && strings.Contains(result.Output, harnessPath+".init") {
-		return verdict{}, fmt.Errorf("the program that checks answers cannot start here:\n%s", result.Output)
-	}
-	v := j.explainCrash(e, result, limits)
-	v.died = true
-	return v, nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/cribbook/crib/internal/answer/sandbox"
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/declare"
 	"github.com/cribbook/crib/internal/gotool"
 )
 
@@ -24,7 +25,7 @@ var harnessSource embed.FS
 
 const harnessPath, importConfig = "crib/harness", "importcfg"
 
-var harnessImports = []string{"encoding/json", "errors", "fmt", "os", "runtime", "syscall", course.Module + "/pkg/check"}
+var harnessImports = []string{"encoding/json", "errors", "fmt", "os", "runtime", "syscall", course.Module + "/pkg/check", course.Module + "/pkg/check/cases"}
 
 var toolLimits = sandbox.Limits{CPU: 20 * time.Second, Clock: 5 * time.Minute, Memory: 1 << 30, Threads: 1024, Output: 16 << 20}
 
@@ -89,7 +90,7 @@ func (t *toolchain) setUp(ctx context.Context, dir string, paths []string) error
 	if err != nil {
 		return err
 	}
-	config := append(exports.Config(), gotool.Exports{harnessPath: "harness.a"}.Config()...)
+	config := append(exports.Config(), gotool.Exports{harnessPath: "harness.a", declare.ServePath: "serve.a"}.Config()...)
 	return os.WriteFile(filepath.Join(dir, importConfig), config, 0o600)
 }
 

@@ -2,6 +2,7 @@ package declare
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -126,15 +127,29 @@ func (s Sheet) mainFiles(paths map[string]bool) (files []string) {
 }
 
 // reader returns Go that declares the named variables, and reads each from the case.
-func (s *Spec) reader(c *Criterion, names []string) (code string) {
+func (s *Spec) reader(names []string) (code string) {
 	for _, name := range names {
-		p, ok := s.param(name)
-		if !ok {
-			p.goType = c.kinds[name].goType()
-		}
-		code += fmt.Sprintf("var %s %s\n_in.Read(%[1]q, &%[1]s)\n", name, p.goType)
+		code += fmt.Sprintf("var %s %s\n_in.Read(%[1]q, &%[1]s)\n", name, s.typeOf(name))
 	}
 	return code
+}
+
+// typeOf returns a variable's type, which is the same in every criterion. A size is an int.
+func (s *Spec) typeOf(name string) (goType string) {
+	if p, ok := s.param(name); ok {
+		return p.goType
+	}
+	for _, c := range slices.Backward(s.Criteria) {
+		for _, k := range c.kinds {
+			if slices.Contains(k.mentions(k.sizes...), name) {
+				return "int"
+			}
+		}
+		if k := cmp.Or(s.shared.kinds[name], c.kinds[name]); k != nil && (goType == "" || k.choices == nil) {
+			goType = k.goType()
+		}
+	}
+	return goType
 }
 
 // variables lists the parameters, and then the other names that have a kind.
@@ -153,7 +168,7 @@ func (s *Spec) variables(c *Criterion) (names []string) {
 // preparer returns the function that applies a criterion's definitions and conditions.
 func (s *Spec) preparer(c *Criterion) string {
 	declared := s.variables(c)
-	code := "func(_in cribCases.Inputs) bool {" + c.directive() + strings.ReplaceAll(s.reader(c, declared), "\n", ";")
+	code := "func(_in cribCases.Inputs) bool {" + c.directive() + strings.ReplaceAll(s.reader(declared), "\n", ";")
 	for _, step := range c.steps {
 		switch code += step.directive(); {
 		case step.name == "":
@@ -199,7 +214,7 @@ func (s *Spec) caller(mark func(Source) string) string {
 		code += fmt.Sprintf(", MayChange: %#v", s.mayChange)
 	}
 	if made := s.made(); len(made) > 0 {
-		code += ", Make: func(_in cribCases.Inputs) map[string]any {\n" + s.reader(s.visible(), s.ingredients()) + "_made := map[string]any{}"
+		code += ", Make: func(_in cribCases.Inputs) map[string]any {\n" + s.reader(s.ingredients()) + "_made := map[string]any{}"
 		for _, step := range made {
 			code += fmt.Sprintf("%s%s = %s\n_made[%[2]q] = %[2]s", mark(step.Source), step.name, step.Text)
 		}

@@ -33,6 +33,25 @@ func (t Toolchain) Standard(ctx context.Context, dir string) ([]string, error) {
 	return strings.Fields(string(out)), err
 }
 
+// A Module is a Go module on disk.
+type Module struct{ Path, Dir string }
+
+// Modules returns the module in dir, and then the other one that is named, unless they are the same.
+func (t Toolchain) Modules(ctx context.Context, dir, other string) (modules []Module, err error) {
+	for _, pattern := range [][]string{nil, {other}} {
+		if len(modules) > 0 && modules[0].Path == other {
+			break
+		}
+		out, err := output(t.Command(ctx, dir, append([]string{"list", "-m", "-f", "{{.Path}} {{.Dir}}"}, pattern...)...))
+		if err != nil {
+			return nil, err
+		}
+		path, folder, _ := strings.Cut(strings.TrimSuffix(string(out), "\n"), " ")
+		modules = append(modules, Module{path, folder})
+	}
+	return modules, nil
+}
+
 // Config returns the text of the file that tells the compiler and linker where the packages are.
 func (e Exports) Config() []byte {
 	var config []byte

@@ -96,6 +96,12 @@ var checking sync.Mutex
 // An answer that loops is reported and left running, so a program should end
 // soon after it calls Check.
 func (e Exercise[F]) Check(answer any, seed uint64) Result {
+	return e.Follow(answer, seed, func(Result) {})
+}
+
+// Follow is Check for a caller that may have to stop the program from outside. Before
+// each criterion it calls ifEndless with the result that stands if that criterion never ends.
+func (e Exercise[F]) Follow(answer any, seed uint64, ifEndless func(Result)) Result {
 	f, ok := answer.(F)
 	if !ok {
 		return e.Info().Unchecked(Failed, fmt.Sprintf(
@@ -106,30 +112,34 @@ func (e Exercise[F]) Check(answer any, seed uint64) Result {
 	defer checking.Unlock()
 	ruledOut.Store(new(sync.Map))
 	defer ruledOut.Store(nil)
-	result, failures := e.Info().Unchecked(Passed, ""), map[int]error{}
+	var verdicts []error
 	for i, c := range e.Criteria {
+		ifEndless(e.result(append(verdicts, errEndless)))
 		rng := rand.New(rand.NewPCG(seed, uint64(i)))
 		err := guard(func() error { return c.Test(rng, f) })
-		if err == nil {
-			result.Criteria[i].Passed = true
-			continue
-		}
 		if err == errStub && i == 0 { //nolint:errorlint // guard returns its sentinels unwrapped
 			return e.Info().Unchecked(NotAttempted, fmt.Sprintf(
 				"It still reaches a panic line. Replace that line with your answer, keep the name %s, and run that cell.", e.Func))
 		}
-		result.Status, failures[i] = Failed, err
-		if err == errEndless { //nolint:errorlint // as above
-			result.Criteria[i].TimedOut = true
-			for j := i + 1; j < len(e.Criteria); j++ {
-				result.Criteria[j].Message = "not tried, because the answer is still running"
-			}
+		if verdicts = append(verdicts, err); err == errEndless { //nolint:errorlint // as above
 			break
 		}
 	}
-	// Failures are worded last, since a later criterion may rule out a mistake.
-	for i, err := range failures {
-		result.Criteria[i].Message = clip(err.Error())
+	return e.result(verdicts)
+}
+
+// result words the verdicts so far. That is done last, since a later criterion may rule out a mistake.
+func (e Exercise[F]) result(verdicts []error) Result {
+	result := e.Info().Unchecked(Passed, "")
+	for i := range result.Criteria {
+		switch c := &result.Criteria[i]; {
+		case i >= len(verdicts):
+			c.Message = "not tried, because the answer is still running"
+		case verdicts[i] == nil:
+			c.Passed = true
+		default:
+			result.Status, c.Message, c.TimedOut = Failed, clip(verdicts[i].Error()), verdicts[i] == errEndless //nolint:errorlint // as above
+		}
 	}
 	return result
 }

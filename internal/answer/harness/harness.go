@@ -1,5 +1,5 @@
 // Package harness is linked into every program that runs a student's answers.
-// Package grade compiles it from an embedded copy of this folder.
+// Package answer compiles it from an embedded copy of this folder.
 //
 // Go initialises it before the student's variables. By then it has read and
 // closed its standard input, and given up every system call that it can.
@@ -11,14 +11,18 @@ import (
 	"os"
 
 	"github.com/cribbook/crib/pkg/check"
+	"github.com/cribbook/crib/pkg/check/cases"
 )
 
 // request mirrors the type of that name in package answer.
 var request struct {
 	Secret  string // vouches for the verdict
 	ID      string // the exercise to check
-	Seed    uint64
-	Filters [][]byte // for seccomp
+	Func    string
+	Hidden  bool             // test its hidden criteria, and not the others
+	Seed    uint64           // for a check in Go
+	Inputs  [][]cases.Inputs // for a declared one
+	Filters [][]byte         // for seccomp
 }
 
 var verdicts = os.NewFile(3, "verdicts")
@@ -40,17 +44,43 @@ func must(err error) {
 	}
 }
 
-// Answers maps the ids of exercises to a student's functions.
-type Answers map[string]any
+// An Answer is a student's function, with what tests it.
+type Answer struct {
+	Func          any
+	Check, Hidden checker
+	// Call stands in for the checks of a declared exercise. It returns outputs, and package answer judges them.
+	Call func(id, name string, answer any, inputs [][]cases.Inputs) (check.Result, [][]cases.Output)
+}
 
-// Run checks the answer that was asked for, and reports the verdict.
-func Run(exercises []check.Checker, answers Answers) {
-	for _, e := range exercises {
-		if e.Info().ID == request.ID {
-			verdict, err := json.Marshal(e.Check(answers[request.ID], request.Seed))
-			must(err)
-			_, err = fmt.Fprintf(verdicts, "\n%s%s\n", request.Secret, verdict)
-			must(err)
-		}
+type checker interface {
+	Follow(answer any, seed uint64, ifEndless func(check.Result)) check.Result
+}
+
+// reply mirrors the type of that name in package answer.
+type reply struct {
+	Result    check.Result
+	Outputs   [][]cases.Output
+	IfEndless bool
+}
+
+// Run tests the answer that was asked for, among those given by their ids, and reports what it found.
+func Run(answers map[string]Answer) {
+	var r reply
+	a := answers[request.ID]
+	if request.Hidden {
+		a.Check = a.Hidden
 	}
+	if a.Call != nil {
+		r.Result, r.Outputs = a.Call(request.ID, request.Func, a.Func, request.Inputs)
+	} else {
+		r.Result = a.Check.Follow(a.Func, request.Seed, func(r check.Result) { report(reply{Result: r, IfEndless: true}) })
+	}
+	report(r)
+}
+
+func report(r reply) {
+	data, err := json.Marshal(r)
+	must(err)
+	_, err = fmt.Fprintf(verdicts, "\n%s%s\n", request.Secret, data)
+	must(err)
 }

@@ -29,7 +29,8 @@ const (
 // Limits says how much a program may use.
 type Limits struct {
 	CPU, Clock time.Duration
-	Memory     int64 // resident bytes
+	Step       time.Duration // if set, the processor time between two writes to descriptor 3
+	Memory     int64         // resident bytes
 	Threads    int
 	Output     int64 // bytes on each stream
 }
@@ -45,6 +46,8 @@ type Command struct {
 	Input func(pid int) ([]byte, error)
 
 	Limits Limits
+	// LongReply is how many bytes of its reply to keep, if that may be long.
+	LongReply int
 
 	// Confine denies the program sockets, and every file but Path and those
 	// at or under Read and Write.
@@ -83,7 +86,7 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 	)
 	exceed := func(l Limit) { once.Do(func() { result.Exceeded = l; stop() }) }
 	output := &tail{limit: c.Limits.Output, full: func() { exceed(Output) }}
-	reply := &tail{limit: c.Limits.Output, full: func() { exceed(Output) }}
+	reply := &tail{limit: c.Limits.Output, keep: c.LongReply, full: func() { exceed(Output) }}
 
 	replies, replier, err := os.Pipe()
 	if err != nil {
@@ -112,7 +115,7 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 		inputErr error
 	)
 	helpers.Go(func() { reply.drain(replies) })
-	helpers.Go(func() { result.Starved = watch(running, cmd.Process.Pid, c.Limits, exceed) })
+	helpers.Go(func() { result.Starved = watch(running, cmd.Process.Pid, c.Limits, reply.writes.Load, exceed) })
 	helpers.Go(func() {
 		defer input.Close()
 		if c.Input != nil {
@@ -145,12 +148,13 @@ const drainTime = 10 * time.Second
 const starvedShare = 0.1
 
 // watch calls exceed if the process passes a limit before ctx ends, and reports whether it was starved.
-func watch(ctx context.Context, pid int, limits Limits, exceed func(Limit)) (starved bool) {
+func watch(ctx context.Context, pid int, limits Limits, replies func() int64, exceed func(Limit)) (starved bool) {
 	began := time.Now()
 	tick, look := time.NewTicker(pollInterval), time.NewTicker(200*time.Millisecond)
 	defer tick.Stop()
 	defer look.Stop()
-	var cpu time.Duration
+	var cpu, cpuAtReply time.Duration
+	var heard int64
 	looks, waits := 0, 0
 	for {
 		select {
@@ -163,12 +167,15 @@ func watch(ctx context.Context, pid int, limits Limits, exceed func(Limit)) (sta
 		case <-tick.C:
 		}
 		u := measure(pid)
+		if n := replies(); n > heard {
+			heard, cpuAtReply = n, max(cpu, u.cpu)
+		}
 		switch cpu = max(cpu, u.cpu); {
 		case u.memory > limits.Memory:
 			exceed(Memory)
 		case u.threads > limits.Threads:
 			exceed(Threads)
-		case u.cpu > limits.CPU || time.Since(began) > limits.Clock:
+		case u.cpu > limits.CPU || limits.Step > 0 && u.cpu-cpuAtReply > limits.Step || time.Since(began) > limits.Clock:
 			exceed(Time)
 		}
 	}

@@ -6,8 +6,10 @@ package mutate
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/gotool"
 )
@@ -16,6 +18,7 @@ import (
 type Mutant struct {
 	Exercise string // its id
 	Line     string // the changed line, without its indentation or comment
+	Below    int    // how many lines that is below the start of the function
 	Survived bool   // it earned full marks
 
 	name string // of the function that the exercise asks for
@@ -30,12 +33,35 @@ func Chapter(ctx context.Context, moduleDir string, chapter *course.Chapter, see
 	if err != nil {
 		return nil, err
 	}
-	source, imports, err := gather(chapter)
+	grader, err := answer.New(ctx, moduleDir, answer.Options{})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", chapter.Name, err)
+		return nil, err
 	}
-	checks := course.Module + "/pkg/check/" + chapter.Checks
-	exports, err := tools.Export(ctx, moduleDir, nil, append(imports, checks)...)
+	sheet := grader.Sheet(chapter)
+	source, imports := gather(sheet)
+	var declared []byte // the declared checks as marking has them, hidden criteria and all
+	if sheet.Specs != nil {
+		reference, err := grader.Reference(ctx, chapter)
+		if err != nil {
+			return nil, err
+		}
+		records, err := reference.Fresh(ctx, seed)
+		if err != nil {
+			return nil, err
+		}
+		if declared, err = sheet.Package("declared", records, false); err != nil {
+			return nil, err
+		}
+		imports = append(imports, reference.Imports...)
+	}
+	checks := map[string][]string{} // the packages that check each exercise
+	for _, e := range chapter.Exercises {
+		if checks[e.ID] = []string{declaredPath}; e.Declared == nil {
+			checks[e.ID] = answer.ChecksOf(chapter, e)
+			imports = append(imports, checks[e.ID]...)
+		}
+	}
+	exports, err := tools.Export(ctx, moduleDir, nil, imports...)
 	if err != nil {
 		return nil, err
 	}
@@ -50,17 +76,27 @@ func Chapter(ctx context.Context, moduleDir string, chapter *course.Chapter, see
 	if len(mutants) == 0 {
 		return nil, nil
 	}
-	return mutants, try(ctx, tools, exports, program(source, checks, mutants), mutants, seed)
+	return mutants, try(ctx, tools, exports, declared, program(source, checks, mutants), mutants, seed)
 }
 
+const declaredPath = "crib/declared"
+
 // program adds to source a function for each mutant, and hands them to the runner.
-func program(source, checks string, mutants []Mutant) string {
-	var functions, table strings.Builder
+func program(source string, checks map[string][]string, mutants []Mutant) string {
+	var imports, functions, table strings.Builder
+	var paths []string
 	for i, m := range mutants {
 		// Inside, the function keeps its own name, so that a mutant calls itself.
 		fmt.Fprintf(&functions, "func mutant%d() any {\n\t%s := %[2]s\n\t%[2]s = func%s\n\treturn %[2]s\n}\n", i, m.name, m.code)
-		fmt.Fprintf(&table, "\taddMutant(chapterChecks.%s, %[1]s, mutant%d())\n", m.name, i)
+		fmt.Fprintf(&table, "\taddMutant(%s, mutant%d()", m.name, i)
+		for _, path := range checks[m.Exercise] {
+			if !slices.Contains(paths, path) {
+				fmt.Fprintf(&imports, "import chapterChecks%d %q\n", len(paths), path)
+				paths = append(paths, path)
+			}
+			fmt.Fprintf(&table, ", chapterChecks%d.%s", slices.Index(paths, path), m.name)
+		}
+		table.WriteString(")\n")
 	}
-	return fmt.Sprintf("package main\nimport chapterChecks %q\n%s\n%s\nfunc init() {\n%s}\n",
-		checks, strings.TrimPrefix(source, packageClause), &functions, &table)
+	return fmt.Sprintf("package main\n%s%s\n%s\nfunc init() {\n%s}\n", &imports, strings.TrimPrefix(source, packageClause), &functions, &table)
 }

@@ -18,21 +18,26 @@ import (
 var runner []byte
 
 // try builds source with the runner, and records which mutants survive.
-func try(ctx context.Context, tools gotool.Toolchain, exports gotool.Exports, source string, mutants []Mutant, seed uint64) error {
+func try(ctx context.Context, tools gotool.Toolchain, exports gotool.Exports, declared []byte, source string, mutants []Mutant, seed uint64) error {
 	dir, err := os.MkdirTemp("", "crib-mutants-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	for name, text := range map[string][]byte{"importcfg": exports.Config(), "answers.go": []byte(source), "runner.go": runner} {
+	for name, text := range map[string][]byte{"importcfg": append(exports.Config(), gotool.Exports{declaredPath: "declared.a"}.Config()...), "declared.go": declared, "answers.go": []byte(source), "runner.go": runner} {
 		if err := os.WriteFile(filepath.Join(dir, name), text, 0o600); err != nil {
 			return err
 		}
 	}
-	for _, call := range []gotool.Call{
+	calls := []gotool.Call{
+		tools.Compile("importcfg", declaredPath, "declared.a", "declared.go"),
 		tools.Compile("importcfg", "main", "mutants.a", "answers.go", "runner.go"),
 		tools.Link("importcfg", "mutants", "mutants.a"),
-	} {
+	}
+	if declared == nil {
+		calls = calls[1:]
+	}
+	for _, call := range calls {
 		cmd := exec.CommandContext(ctx, call.Path, call.Args...)
 		cmd.Dir, cmd.Env = dir, call.Env
 		if out, err := cmd.CombinedOutput(); err != nil {

@@ -9,11 +9,9 @@ import (
 	"go/types"
 	"io"
 	"os"
-	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/declare"
 	"github.com/cribbook/crib/internal/gotool"
 	"github.com/cribbook/crib/pkg/check/decls"
 )
@@ -21,44 +19,21 @@ import (
 const packageClause = "package main\n"
 
 // gather joins the given cells and the worked answers in one file, which imports only what it uses.
-func gather(chapter *course.Chapter) (source string, imports []string, err error) {
-	cells := slices.Clone(chapter.Given)
-	for _, e := range chapter.Exercises {
-		cells = append(cells, e.Solution)
+func gather(sheet declare.Sheet) (source string, imports []string) {
+	var all decls.Source
+	for _, cell := range sheet.Cells {
+		all.Decls = append(all.Decls, decls.Split(decls.ReadCell(cell.Text).Declarations).Decls...)
 	}
-	var header, body strings.Builder
-	var specs []*ast.ImportSpec
-	used := map[string]bool{}
-	for _, cell := range cells {
-		text, fset := packageClause+cell, token.NewFileSet()
-		file, err := parser.ParseFile(fset, "cell", text, parser.SkipObjectResolution)
-		if err != nil {
-			return "", nil, err
-		}
-		specs = append(specs, file.Imports...)
-		for _, decl := range file.Decls {
-			if d, ok := decl.(*ast.GenDecl); !ok || d.Tok != token.IMPORT {
-				fmt.Fprintln(&body, text[fset.Position(decl.Pos()).Offset:fset.Position(decl.End()).Offset])
-			}
-		}
-		for node := range ast.Preorder(file) {
-			if s, ok := node.(*ast.SelectorExpr); ok {
-				used[types.ExprString(s.X)] = true
-			}
+	header, body, scope := packageClause, "", all.Scope()
+	for _, d := range all.Decls {
+		if last := scope[d.Names[0]]; last == d || last == nil {
+			body += d.Text + "\n"
 		}
 	}
-	for _, spec := range specs {
-		path, _ := strconv.Unquote(spec.Path.Value) // the parser has accepted it
-		name := decls.PackageName(path)
-		if spec.Name != nil {
-			name = spec.Name.Name
-		}
-		if used[name] && !slices.Contains(imports, path) {
-			imports = append(imports, path)
-			fmt.Fprintf(&header, "import %s %q\n", name, path)
-		}
+	for name, path := range sheet.Imports(body) {
+		header, imports = header+fmt.Sprintf("import %s %q\n", name, path), append(imports, path)
 	}
-	return packageClause + header.String() + body.String(), imports, nil
+	return header + body, imports
 }
 
 // A unit is a file of Go that has passed the type checker.
@@ -111,7 +86,7 @@ func (u *unit) mutants(id, name string) (mutants []Mutant) {
 				line, _, _ := strings.Cut(source[strings.LastIndexByte(source[:from], '\n')+1:], "\n")
 				line, _, _ = strings.Cut(line, " //")
 				code := source[u.offset(f.Name.End()) : u.offset(f.End())+len(source)-len(u.source)]
-				mutants = append(mutants, Mutant{Exercise: id, Line: strings.TrimSpace(line), name: name, code: code})
+				mutants = append(mutants, Mutant{Exercise: id, Line: strings.TrimSpace(line), Below: u.fset.Position(e.from).Line - u.fset.Position(f.Pos()).Line, name: name, code: code})
 			}
 		}
 	}

@@ -58,12 +58,7 @@ func (r Record) Judge(criterion int, outputs []Output) Finding {
 
 // matches reports whether the answer gave what a mistake gives, on every case.
 func (c Criterion) matches(gauges []gauge, got func(int) []Value, mistake int) bool {
-	wrong := func(i int) []Value {
-		if results, ok := c.Cases[i].Wrong[mistake]; ok {
-			return results
-		}
-		return c.want(i)
-	}
+	wrong := func(i int) []Value { return c.Cases[i].Mistaken(mistake) }
 	for _, g := range gauges {
 		for _, group := range g.groups(len(c.Cases)) {
 			if g.differ(g.words(got, group), g.words(wrong, group)) >= 0 {

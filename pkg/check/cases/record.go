@@ -52,6 +52,14 @@ type Case struct {
 	Wrong map[int][]Value `json:",omitempty"`
 }
 
+// Mistaken returns the results of the mistake with this number.
+func (c Case) Mistaken(mistake int) []Value {
+	if results, ok := c.Wrong[mistake]; ok {
+		return results
+	}
+	return c.Want
+}
+
 // Inputs returns each case's inputs.
 func (c Criterion) Inputs() (inputs []Inputs) {
 	for _, one := range c.Cases {

@@ -1,6 +1,7 @@
 package decls
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -27,10 +28,16 @@ func Libraries() []string {
 	return paths
 }
 
+// coursePackage matches a package of a lecturer's own course, and finds its folder under pkg.
+var coursePackage = regexp.MustCompile(`^course/[^/]+/pkg/([^/]+)(/|$)`)
+
 // Allowed reports whether an answer may import the package at path: one of [Libraries], or of the course's mathematics.
 func Allowed(path string) bool {
 	if pkg, ours := strings.CutPrefix(path, "github.com/cribbook/crib/pkg/"); ours {
 		return pkg != "check" && pkg != "show" && !strings.Contains(pkg, "/")
+	}
+	if m := coursePackage.FindStringSubmatch(path); m != nil {
+		return m[1] != "check"
 	}
 	return slices.Contains(Libraries(), path)
 }

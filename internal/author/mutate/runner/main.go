@@ -22,11 +22,13 @@ type mutantTrial struct {
 
 var mutantTrials []mutantTrial
 
-func addMutant[F any](e check.Exercise[F], worked, mutant any) { //nolint:unused // the generated file calls it
+func addMutant[F any](worked, mutant any, checks ...check.Exercise[F]) { //nolint:unused // the generated file calls it
 	t := mutantTrial{worked: worked, mutant: mutant}
-	for _, c := range e.Criteria {
-		e.Criteria = []check.Criterion[F]{c}
-		t.criteria = append(t.criteria, e)
+	for _, e := range checks {
+		for _, c := range e.Criteria {
+			e.Criteria = []check.Criterion[F]{c}
+			t.criteria = append(t.criteria, e)
+		}
 	}
 	mutantTrials = append(mutantTrials, t)
 }
