@@ -25,7 +25,9 @@ var (
 	givenItem      = regexp.MustCompile("(?i)^given\\s+`([^`]+)`(?s:,.*)?$")
 	compareItem    = regexp.MustCompile(`^[Cc]ompare(?: +(result \d+|\S+))??(?: +up to a (constant|factor)(?: +in +(.+))?)?$`)
 	toleranceItem  = regexp.MustCompile(`(?i)^(relative +)?tolerance +(\S+)$`)
-	namesItem      = regexp.MustCompile(`^([Aa]void|[Mm]ay change|[Ff]unction) +([^:]+)$`)
+	namesItem      = regexp.MustCompile(`^([Aa]void|[Ff]unction) +([^:]+)$`)
+	changeItem     = regexp.MustCompile(`^[Mm]ay change +([^:]+)$`)
+	aloneItem      = regexp.MustCompile(`^[Ii]f only this (fails|breaks down) *: *(\S.*)$`)
 	releasedItem   = regexp.MustCompile(`^released, hiding (\d{1,6})$`)
 	kindItem       = regexp.MustCompile(`(?s)^([^:]+):\s*(\S.*)$`)
 	separator      = regexp.MustCompile(`\s*,\s*(?:and\s+)?|\s+and\s+`)
@@ -134,16 +136,8 @@ func (s *Spec) readItem(it Source) (err error) {
 		s.Released = true
 		s.withheld, err = strconv.Atoi(m[1])
 	} else if m := namesItem.FindStringSubmatch(it.Text); m != nil {
-		switch strings.ToLower(m[1]) {
-		case "avoid":
+		if strings.EqualFold(m[1], "avoid") {
 			s.avoid = append(s.avoid, names(m[2])...)
-		case "may change":
-			for _, name := range names(m[2]) {
-				if _, ok := s.param(name); !ok {
-					return fmt.Errorf("%s has no parameter %s", s.name, name)
-				}
-				s.mayChange = append(s.mayChange, name)
-			}
 		}
 	} else {
 		err = s.readSetting(&s.shared, it)
@@ -171,6 +165,22 @@ func (s *Spec) readSetting(to *setting, it Source) error {
 	if m := givenItem.FindStringSubmatch(it.Text); m != nil {
 		return addStep("", m[1])
 	}
+	if m := changeItem.FindStringSubmatch(it.Text); m != nil {
+		for _, name := range names(m[1]) {
+			if _, ok := s.param(name); !ok {
+				return fmt.Errorf("%s has no parameter %s", s.name, name)
+			}
+			to.mayChange = append(to.mayChange, name)
+		}
+		return nil
+	}
+	if m := aloneItem.FindStringSubmatch(it.Text); m != nil {
+		if to == &s.shared {
+			return errors.New("indent this under its criterion")
+		}
+		to.alone, to.broken = m[2], m[1] != "fails"
+		return nil
+	}
 	if m := toleranceItem.FindStringSubmatch(it.Text); m != nil {
 		tolerance, err := strconv.ParseFloat(m[2], 64)
 		if err != nil || !(1e-10 <= tolerance && tolerance < 1) {
@@ -184,8 +194,8 @@ func (s *Spec) readSetting(to *setting, it Source) error {
 	}
 	m := kindItem.FindStringSubmatch(it.Text)
 	if m == nil || slices.ContainsFunc(names(m[1]), func(name string) bool { return !token.IsIdentifier(name) }) {
-		return fmt.Errorf("%q cannot go here. An item is \"x: KIND\", \"x = `GO`\", \"given `GO`\", \"compare …\" or \"tolerance 1e-6\"; "+
-			"or, not indented, \"5 marks: NAME\", \"wrong `GO`: MESSAGE\", \"avoid NAME\" or \"may change x\"", it.Text)
+		return fmt.Errorf("%q cannot go here. An item is \"x: KIND\", \"x = `GO`\", \"given `GO`\", \"compare …\", \"tolerance 1e-6\" or \"may change x\"; "+
+			"or, not indented, \"5 marks: NAME\", \"wrong `GO`: MESSAGE\" or \"avoid NAME\"", it.Text)
 	}
 	k, err := readKind(it.with(m[2]))
 	if err != nil {
@@ -229,6 +239,7 @@ func (c *Criterion) inherit(shared setting) {
 	maps.Copy(c.kinds, shared.kinds)
 	maps.Copy(c.kinds, own.kinds)
 	c.steps = append(slices.DeleteFunc(slices.Clone(shared.steps), func(s step) bool { return own.kinds[s.name] != nil }), own.steps...)
+	c.mayChange = slices.Concat(shared.mayChange, own.mayChange)
 	if own.compare == nil {
 		c.compare = shared.compare
 	}

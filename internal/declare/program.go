@@ -210,9 +210,6 @@ func (s *Spec) visible() *Criterion {
 // caller returns the exercise's [cases.Function], as Go. It calls mark for what goes before each definition.
 func (s *Spec) caller(mark func(Source) string) string {
 	code := fmt.Sprintf("cribCases.Function{Params: %#v", s.paramNames())
-	if s.mayChange != nil {
-		code += fmt.Sprintf(", MayChange: %#v", s.mayChange)
-	}
 	if made := s.made(); len(made) > 0 {
 		code += ", Make: func(_in cribCases.Inputs) map[string]any {\n" + s.reader(s.ingredients()) + "_made := map[string]any{}"
 		for _, step := range made {

@@ -86,7 +86,7 @@ type recorder struct {
 }
 
 func (r *recorder) record() error {
-	r.recorded = cases.Criterion{Tolerance: r.c.tolerance, Relative: r.c.relative}
+	r.recorded = cases.Criterion{Tolerance: r.c.tolerance, Relative: r.c.relative, MayChange: r.c.mayChange, Alone: r.c.alone, Broken: r.c.broken}
 	for _, c := range r.c.compare {
 		r.recorded.Compare = append(r.recorded.Compare, c.Comparison)
 	}
@@ -160,8 +160,8 @@ func (r *recorder) one(d *drawing) (none cases.Case, unfit string, err error) {
 	}
 	worked := reply.Outputs[0]
 	switch results := fmt.Sprint(worked.Results); {
-	case worked.Changed != "":
-		return none, "", r.Spec.Answer.errorf("the worked answer changes %s: work on a copy, or add \"- may change %[1]s\" to the check", worked.Changed)
+	case r.recorded.Forbidden(worked) != "":
+		return none, "", r.Spec.Answer.errorf("the worked answer changes %s: work on a copy, or add \"- may change %[1]s\" to the check", r.recorded.Forbidden(worked))
 	case worked.Panic != "":
 		return none, fmt.Sprintf("the worked answer fails at %s: %s", r.Call(reply.In), worked.Panic), nil
 	case strings.Contains(results, "NaN") || strings.Contains(results, "+Inf"):
@@ -177,7 +177,7 @@ func (r *recorder) one(d *drawing) (none cases.Case, unfit string, err error) {
 // steady reports whether the worked answer gives much the same when its inputs move in their last digits.
 // If it does not, a right answer that rounds differently could differ from it.
 func (r *recorder) steady(d *drawing, one cases.Case) (bool, error) {
-	strict := cases.Criterion{Tolerance: r.c.tolerance / 10, Relative: r.c.relative, Cases: []cases.Case{one}}
+	strict := cases.Criterion{Tolerance: r.c.tolerance / 10, Relative: r.c.relative, MayChange: r.c.mayChange, Cases: []cases.Case{one}}
 	for _, c := range r.recorded.Compare {
 		strict.Compare = append(strict.Compare, cases.Comparison{Result: c.Result})
 	}

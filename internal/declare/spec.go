@@ -40,10 +40,9 @@ type Spec struct {
 	Wrong    []Wrong
 
 	function
-	shared    setting
-	avoid     []string
-	mayChange []string
-	withheld  int // the hidden marks of a release
+	shared   setting
+	avoid    []string
+	withheld int // the hidden marks of a release
 }
 
 // A Criterion is a named set of inputs, with marks.
@@ -63,6 +62,9 @@ type setting struct {
 	compare   []comparison
 	tolerance float64
 	relative  bool
+	mayChange []string
+	alone     string // as in [cases.Criterion]
+	broken    bool
 }
 
 // A step is Go that follows the drawing of the inputs: a definition or, with no name, a condition.

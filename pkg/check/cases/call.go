@@ -2,7 +2,6 @@ package cases
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/cribbook/crib/pkg/check"
 )
@@ -22,17 +21,16 @@ func (in Inputs) Write(name string, pointer any) { in[name] = valueOf(reflect.Va
 
 // A Function says how an exercise's function is called.
 type Function struct {
-	Params    []string
-	MayChange []string // the parameters that an answer need not leave as it found them
+	Params []string
 	// Make returns the arguments that cannot be recorded, such as functions, by name. It may be nil.
 	Make func(Inputs) map[string]any
 }
 
 // An Output is what one call did.
 type Output struct {
-	Results []Value `json:",omitempty"`
-	Panic   string  `json:",omitempty"` // the message, if there are no results
-	Changed string  `json:",omitempty"` // a parameter that it should have left alone
+	Results []Value  `json:",omitempty"`
+	Panic   string   `json:",omitempty"` // the message, if there are no results
+	Changed []string `json:",omitempty"` // the parameters that it did not leave as it found them
 }
 
 // Call calls the answer on arguments of its own, made from the inputs.
@@ -57,8 +55,8 @@ func (f Function) Call(answer any, in Inputs) (out Output) {
 			out.Results = append(out.Results, valueOf(result))
 		}
 		for i, name := range f.Params {
-			if valueOf(args[i]) != before[i] && !slices.Contains(f.MayChange, name) {
-				out.Changed = name
+			if valueOf(args[i]) != before[i] {
+				out.Changed = append(out.Changed, name)
 			}
 		}
 	})

@@ -22,7 +22,7 @@ func (r Record) Judge(criterion int, outputs []Output) Finding {
 	}
 	got := func(i int) []Value { return outputs[i].Results }
 	found, first := Finding{Right: true}, len(outputs)
-	telling := false // the answer is wrong somewhere without breaking down, which many mistakes do alike
+	broken := false
 	for _, g := range gauges {
 		for _, group := range g.groups(len(outputs)) {
 			gave := g.words(got, group)
@@ -31,7 +31,7 @@ func (r Record) Judge(criterion int, outputs []Output) Finding {
 				continue
 			}
 			panicked := slices.IndexFunc(outputs[group.from:group.to], func(o Output) bool { return o.Panic != "" })
-			telling = telling || panicked < 0 && !slices.Contains(gave, "NaN")
+			broken = broken || slices.ContainsFunc(gave, func(word string) bool { return word == "NaN" || strings.HasSuffix(word, "Inf") })
 			if group.from >= first {
 				continue
 			}
@@ -44,16 +44,30 @@ func (r Record) Judge(criterion int, outputs []Output) Finding {
 			}
 		}
 	}
-	if i := slices.IndexFunc(outputs, func(o Output) bool { return o.Changed != "" }); i >= 0 {
+	changed := slices.IndexFunc(outputs, func(o Output) bool { return c.Forbidden(o) != "" })
+	if changed >= 0 {
 		return Finding{Symptom: "your function changed one of its arguments", Evidence: fmt.Sprintf(
-			"It changed %.40s. A slice or matrix is shared with the caller. Work on a copy: slices.Clone or mat.DenseCopyOf.", outputs[i].Changed)}
+			"It changed %.40s. A slice or matrix is shared with the caller. Work on a copy: slices.Clone or mat.DenseCopyOf.", c.Forbidden(outputs[changed]))}
 	}
 	for m, why := range r.Mistakes {
-		if matches := c.matches(gauges, got, m); !matches || telling || found.Right {
-			found.Mistakes = append(found.Mistakes, check.If(matches, why))
+		found.Mistakes = append(found.Mistakes, check.If(c.matches(gauges, got, m) && r.telling(m), why))
+	}
+	for i, other := range r.Criteria {
+		if other.Alone != "" {
+			found.Mistakes = append(found.Mistakes, check.If(found.Right || i == criterion && (broken || !c.Broken), other.Alone))
 		}
 	}
 	return found
+}
+
+// telling reports whether a mistake ever gives numbers. Many mistakes break down alike, so that alone names none.
+func (r Record) telling(mistake int) bool {
+	return slices.ContainsFunc(r.Criteria, func(c Criterion) bool {
+		return slices.ContainsFunc(c.Cases, func(one Case) bool {
+			results := one.Mistaken(mistake)
+			return len(results) > 0 && !slices.ContainsFunc(results, func(v Value) bool { return strings.Contains(string(v), "NaN") })
+		})
+	})
 }
 
 // matches reports whether the answer gave what a mistake gives, on every case.

@@ -33,7 +33,21 @@ type Criterion struct {
 	Tolerance float64
 	Relative  bool `json:",omitempty"` // the tolerance is a share of each number, however small that is
 	Compare   []Comparison
-	Cases     []Case
+	MayChange []string `json:",omitempty"` // the parameters that an answer need not leave alone
+	// Alone is the message for an answer that meets every other criterion. If Broken is set, it is only for one that gives NaN or Inf.
+	Alone  string `json:",omitempty"`
+	Broken bool   `json:",omitempty"`
+	Cases  []Case
+}
+
+// Forbidden returns a parameter that the call should not have changed, or "".
+func (c Criterion) Forbidden(o Output) string {
+	for _, name := range o.Changed {
+		if !slices.Contains(c.MayChange, name) {
+			return name
+		}
+	}
+	return ""
 }
 
 // A Comparison says how one result is compared.
