@@ -29,6 +29,8 @@ type Options struct {
 	Confine bool
 	// Practice checks as a check cell does: with no hidden criteria, and a declared exercise on its recorded cases.
 	Practice bool
+	// Private lists the import paths of the course's packages that students do not get. For their answers, there are no such packages.
+	Private []string
 }
 
 // A Grader checks notebooks. It is safe for concurrent use.
@@ -127,7 +129,7 @@ func (j *job) open(ctx context.Context, nb *notebook.Notebook) (err error) {
 	ch, q := j.chapter, &j.query
 	ours := proseOf(ch, course.Sheet)
 	q.Cells, j.notes = readCells(nb, func(c notebook.Cell) bool { return ours[notebook.Squeeze(c.Source)] || ch.Question(c.Role()) != nil })
-	q.HasRoles, q.Given = ch.KeepsIDs(nb), ch.Given
+	q.HasRoles, q.Given, q.Private = ch.KeepsIDs(nb), ch.Given, j.tools.options.Private
 	cells := slices.Clone(q.Cells)
 	for _, given := range ch.Given {
 		cells = append(cells, newCell(given))

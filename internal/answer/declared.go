@@ -15,9 +15,6 @@ import (
 	"github.com/cribbook/crib/internal/gotool"
 )
 
-// HiddenChecks names the package, under that of a chapter's checks, that holds its hidden criteria in Go.
-const HiddenChecks = "hidden"
-
 // edition returns the chapter with the criteria that this Grader tests: in practice, only the public ones.
 func (g *Grader) edition(ch *course.Chapter) (*course.Chapter, error) {
 	edition := *ch

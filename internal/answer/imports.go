@@ -41,7 +41,7 @@ func (t *toolchain) knownPackages(ctx context.Context) ([]string, error) {
 var (
 	plainPath = regexp.MustCompile(`^\w[\w.~/-]{0,200}$`)
 	// notAPackage matches what the go command takes for a pattern or a file, or does not let a cell import.
-	notAPackage = regexp.MustCompile(`^(all|std|cmd|tool|work|main|C)$|^cmd/|\.\.|\.go$|(^|/)(internal|vendor|testdata)(/|$)|/pkg/check/[^/]+/` + HiddenChecks + `(/|$)`)
+	notAPackage = regexp.MustCompile(`^(all|std|cmd|tool|work|main|C)$|^cmd/|\.\.|\.go$|(^|/)(internal|vendor|testdata)(/|$)|^course/.*/` + course.HiddenPackage + `(/|$)`)
 )
 
 func importable(path string) bool {

@@ -28,6 +28,7 @@ type query struct {
 	Tasks    []*task
 	Only     []string // if set, the ids of the only tasks to be answered
 	Packages *shelf
+	Private  []string // the packages that only a worked answer may import
 }
 
 func init() {

@@ -103,7 +103,7 @@ func (j *job) judgeTogether(ctx context.Context, group []*unit) error {
 // ChecksOf returns the packages that hold an exercise's check: the public one, and then perhaps the hidden.
 func ChecksOf(ch *course.Chapter, e *course.Exercise) []string {
 	if len(e.Criteria) > len(e.Public().Criteria) {
-		return []string{ch.ChecksPath(), ch.ChecksPath() + "/" + HiddenChecks}
+		return []string{ch.ChecksPath(), ch.ChecksPath() + "/" + course.HiddenPackage}
 	}
 	return []string{ch.ChecksPath()}
 }

@@ -15,6 +15,7 @@ type sheet struct {
 	starters []*cell
 	tasks    []*task
 	packages *shelf
+	private  []string
 	hasRoles bool        // the cells have kept their ids
 	working  func(*cell) // is told of each cell before its types are checked
 
@@ -36,7 +37,7 @@ type task struct {
 
 func newSheet(q *query, working func(*cell)) *sheet {
 	s := &sheet{
-		cells: q.Cells, tasks: q.Tasks, packages: q.Packages, hasRoles: q.HasRoles, working: working,
+		cells: q.Cells, tasks: q.Tasks, packages: q.Packages, private: q.Private, hasRoles: q.HasRoles, working: working,
 		home: map[*decls.Decl]*cell{}, declared: map[string][]*decls.Decl{}, spelt: map[*decls.Decl][]string{},
 	}
 	adopt := func(c *cell) *cell {
@@ -77,6 +78,11 @@ func (s *sheet) blank(d *decls.Decl) bool {
 	return slices.ContainsFunc(s.tasks, func(t *task) bool {
 		return t.starter != nil && d.Kind == token.FUNC && t.Func == d.Names[0] && untouched(d.Text, t.starter.Text)
 	})
+}
+
+// isWorked reports whether d is a worked answer, token for token.
+func (s *sheet) isWorked(d *decls.Decl) bool {
+	return slices.ContainsFunc(s.tasks, func(t *task) bool { return t.worked != nil && slices.Equal(tokens(d.Text), tokens(t.worked.Text)) })
 }
 
 // attempts lists the attempts at t, in order. Those in text cells count only if no code cell holds any.

@@ -58,7 +58,7 @@ func (s *sheet) unit(t *task, r reading, ds []*decls.Decl) *unit {
 	for _, d := range ds {
 		p := part{Names: d.Names, Cell: s.home[d].Number, Line: d.Line, File: "package main\n", StartUp: r.RunsAtStart(d)}
 		for _, i := range r.Imports(d) {
-			if s.packages.Exports[i.Path] == "" {
+			if s.packages.Exports[i.Path] == "" || slices.Contains(s.private, i.Path) && !s.isWorked(d) {
 				u.Refusal = cmp.Or(u.Refusal, fmt.Sprintf("There is no package %q.\n%s uses it, in %s.", i.Path, d.Names[0], place(p.Cell, p.Line)))
 			}
 			u.Imports = append(u.Imports, i.Path)

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -18,10 +17,10 @@ func (v *vetting) samples(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for i, r := range report.Results {
+		for _, r := range report.Results {
 			if sample, ok := batch[r.ID]; ok {
 				if fault := Disagreement(sample, r); fault != "" {
-					v.refuse(cmp.Or(sample.At, v.chapter.Exercises[i].At), "%s\n%s", fault, r.Details())
+					v.refuse(sample.At, "%s\n%s", fault, r.Details())
 				}
 			}
 		}
