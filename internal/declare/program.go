@@ -95,11 +95,11 @@ func (s Sheet) serveFiles(paths map[string]bool) []string {
 
 // mainFiles returns the reference's own package: the worked answers with what they need, and the wrong ones.
 func (s Sheet) mainFiles(paths map[string]bool) (files []string) {
-	main := "func main() { cribServe.Reference(map[string]cribServe.Private{\n"
+	main := "func cribMain() { cribServe.Reference(map[string]cribServe.Private{\n"
 	for _, spec := range s.Specs {
 		main += fmt.Sprintf("%q: {Worked: %s, Wrong: []any{", spec.ID, spec.name)
 		for _, w := range spec.Wrong {
-			main += fmt.Sprintf("func%s{%s%s\n},", spec.signature, w.directive(), strings.TrimSpace(w.Text))
+			main += fmt.Sprintf("func%s{%s%s\n},", spec.signature, w.directive(), strings.ReplaceAll(strings.TrimSpace(w.Text), "\n", w.directive()))
 		}
 		main += "}, Prepare: []func(cribCases.Inputs) bool{"
 		for _, c := range spec.Criteria {
@@ -117,13 +117,13 @@ func (s Sheet) mainFiles(paths map[string]bool) (files []string) {
 	}
 	all.Decls = append(all.Decls, decls.Split(main).Decls...)
 	program := all.Resolve(nil)
-	needed, _ := program.Influences("main")
+	needed, _ := program.Influences("cribMain")
 	for _, d := range needed {
-		if d.Names[0] != "main" {
+		if d.Names[0] != "cribMain" {
 			files = append(files, s.file("main", home[d].directive()+program.Text(d), paths))
 		}
 	}
-	return append(files, s.file("main", main, paths))
+	return append(files, s.file("main", main+"\nfunc main() { cribMain() }", paths))
 }
 
 // reader returns Go that declares the named variables, and reads each from the case.
