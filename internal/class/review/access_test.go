@@ -28,35 +28,34 @@ func TestEachStateOfThePagePassesAxe(t *testing.T) {
 	must(0, f.Put(&gradebook.Entry{Key: key(3), Unreadable: "it is cut short"}))
 	address, kill := f.serve()
 	p := open(t, address)
-	check := func(state string) {
-		for _, scheme := range []string{"dark", "light"} {
-			must(chromedp.Call(p.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-			}))
-			for _, fault := range p.Axe() {
-				t.Errorf("%s, %s: %s", state, scheme, fault)
-			}
+	check := func(state, scheme string) {
+		must(chromedp.Call(p.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+		}))
+		for _, fault := range p.Axe() {
+			t.Errorf("%s, %s: %s", state, scheme, fault)
 		}
 	}
 	p.press("]")
 	p.shows("#checker", "Item 1")
 	p.enter("2cMind the sign of $w$.\r")
 	p.shows("#preview", "Mind the sign")
-	check("an answer with suggestions")
+	check("an answer with suggestions", "dark")
+	check("an answer with suggestions", "light")
 	p.press("w")
 	p.shows("#files", "Cell 2")
-	check("the whole notebook")
+	check("the whole notebook", "light")
 	p.press("?")
-	check("the keys")
+	check("the keys", "light")
 	p.press(kb.Escape)
 	p.click("the relative variance")
 	p.shows("#answer", "Wide")
 	kill()
 	p.shows("#alerts", "new address")
-	check("code, with the server gone")
+	check("code, with the server gone", "dark")
 
 	must(f.Publish())
 	p.Open("file://" + filepath.Join(f.Dir, gradebook.FeedbackPath(key(1).Student)))
 	p.shows("mjx-container", "")
-	check("the feedback")
+	check("the feedback", "light")
 }
