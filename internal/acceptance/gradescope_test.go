@@ -121,8 +121,8 @@ func TestGradescope(t *testing.T) {
 		text := read(root, "results", "results.json")
 		var results gradescope.Results
 		succeed(t, json.Unmarshal([]byte(text), &results))
-		t.Logf("%s: %d marks, %.1f s of processor time, %d MB", c.name, results.Score, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak)
-		if results.Score < c.least || results.Score > c.most || peak > 768 {
+		t.Logf("%s: %g marks, %.1f s of processor time, %d MB", c.name, results.Score, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak)
+		if results.Score < float64(c.least) || results.Score > float64(c.most) || peak > 768 {
 			t.Errorf("%s: want %d to %d marks within 768 MB:\n%s", c.name, c.least, c.most, text)
 		}
 		contains(t, text, c.words)

@@ -110,7 +110,7 @@ func markClass(cmd *cobra.Command, files fs.FS, submissions string, flags markFl
 	fmt.Fprintf(cmd.ErrOrStderr(), "Marking the work of %s.\n", counted(len(class.Students), "student"))
 	notice := noticeIfSlow(cmd.ErrOrStderr())
 	defer notice.Stop()
-	if marker.Grader, err = courseGrader(ctx, c, answer.Options{Confine: !flags.unconfined}); err != nil {
+	if marker.Grader, err = newGraders(ctx, c, syllabus.Chapters(), answer.Options{Confine: !flags.unconfined}); err != nil {
 		return err
 	}
 	progress := markProgress(cmd.ErrOrStderr(), len(class.Students))

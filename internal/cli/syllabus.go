@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
@@ -85,6 +83,26 @@ func onlyAssignment(c *course.Course, possible []*course.Assignment) (gradebook.
 	return s, nil
 }
 
+// givenSyllabus is for a command that has no submissions to go by. It takes the assignment that is
+// named, or else the only one with the chapter. The chapter is nil if none is named.
+func givenSyllabus(c *course.Course, assignment, chapter string) (s gradebook.Syllabus, ch *course.Chapter, err error) {
+	if assignment != "" {
+		if s, err = namedSyllabus(c, assignment); err == nil && chapter != "" {
+			ch, err = findCounted(s, chapter)
+		}
+		return s, ch, err
+	}
+	if chapter != "" {
+		if ch, err = c.Find(chapter); err != nil {
+			return s, nil, err
+		}
+	}
+	s, err = onlyAssignment(c, slices.DeleteFunc(slices.Clone(c.Assignments), func(a *course.Assignment) bool {
+		return ch != nil && !slices.Contains(a.Chapters(), ch)
+	}))
+	return s, ch, err
+}
+
 // chooseSyllabus takes the assignment that is named, or that the marking folder remembers, or that the class has done.
 func chooseSyllabus(c *course.Course, class *submission.Class, flags markFlags) (s gradebook.Syllabus, err error) {
 	if flags.assignment != "" {
@@ -151,20 +169,4 @@ func printSyllabus(w io.Writer, s gradebook.Syllabus) {
 			fmt.Fprintf(w, "Not set in %s, and not counted: %s\n", s.Label(ch), terminal.Short(strings.Join(left, ", "), 200))
 		}
 	}
-}
-
-// courseDigest changes with whatever marking takes from a lecturer's folder.
-func courseDigest(c *course.Course) (string, error) {
-	contents, err := course.Packages(c.Files)
-	if err != nil {
-		return "", err
-	}
-	for _, ch := range c.Chapters {
-		contents[ch.Name], _ = fs.ReadFile(c.Files, course.Solution.Source(ch.Name)) // a chapter may have no sheet
-	}
-	sum := sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		fmt.Fprintf(sum, "%q %x\n", name, sha256.Sum256(contents[name]))
-	}
-	return fmt.Sprintf("%.8x", sum.Sum(nil)), nil
 }

@@ -79,9 +79,11 @@ func (o Options) couldBe(title string) bool {
 		}
 		// "Problem set 2" is not ps1, but a title with no number may be.
 		numbers := digits.FindAllString(ours.ID+" "+ours.Title, -1)
-		other := numbers != nil && digits.MatchString(title) && !slices.ContainsFunc(numbers, func(n string) bool { return hasPart(title, n) })
+		other := numbers != nil && digits.MatchString(title) &&
+			!slices.ContainsFunc(digits.FindAllString(title, -1), func(n string) bool { return slices.Contains(numbers, n) })
+		chapter := len(ours.Chapters()) == 1 && title == phrase(ours.Chapters()[0].Name)
 		return !slices.ContainsFunc(o.Assignments, func(a *course.Assignment) bool { return a != ours && names(a) }) &&
-			(names(ours) || !other && !examination.MatchString(title))
+			(names(ours) || chapter || !other && !examination.MatchString(title))
 	}
 	names := func(ch *course.Chapter) bool {
 		return strings.Contains(title, phrase(strings.TrimLeft(ch.Name, "0123456789-")))

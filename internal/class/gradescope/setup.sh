@@ -13,4 +13,4 @@ curl -fsSL --retry 3 "https://go.dev/dl/$GO_VERSION.linux-amd64.tar.gz" | tar -x
 chmod +x "$AUTOGRADER/source/crib"
 
 # This compiles all that an answer may import, and fails unless the worked answers earn full marks.
-crib gradescope-run "$CHAPTER" --seed "$SEED"
+crib gradescope-run "${TASK[@]}"
