@@ -25,7 +25,7 @@ type Slip struct {
 // A Suggestion is an item of the scheme whose result an answer has reached. It counts only once a person accepts it.
 type Suggestion struct {
 	Item, Line int      // from 0, and from 1
-	TeX        string   // what stands on that line
+	TeX        []string // each chain of relations on that line
 	Macros     []string // that it may use
 }
 
@@ -87,10 +87,16 @@ func (b *Book) Suggestions(e *Entry, id string) ([]Suggestion, error) {
 			// A result that cannot be read stops crib build, and here is just not suggested.
 			if line, _ := q.Earned(item, report); line > 0 {
 				s := Suggestion{Item: item, Line: line, Macros: a.Macros}
+				end := "" // of the last chain
 				for _, rel := range report.Relations {
-					if rel.Line == line && rel.Verdict != formula.Fails {
-						s.TeX = strings.TrimPrefix(s.TeX+`,\quad `+ticks.TeX(rel), `,\quad `)
+					if rel.Line != line || rel.Verdict == formula.Fails {
+						continue
 					}
+					if left := rel.Left; left != "" && left == end {
+						rel.Left = s.TeX[len(s.TeX)-1]
+						s.TeX = s.TeX[:len(s.TeX)-1]
+					}
+					s.TeX, end = append(s.TeX, ticks.TeX(rel)), rel.Right
 				}
 				all = append(all, s)
 			}

@@ -4,13 +4,17 @@ package nbgrader
 import (
 	"bytes"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/whole"
 )
@@ -24,8 +28,8 @@ const (
 )
 
 // Write puts the settings and the chapters' masters in an nbgrader course
-// folder, and says on out what it did. It replaces no file.
-func Write(dir string, c *course.Course, chapters []*course.Chapter, out io.Writer) error {
+// folder, and says on out what it did. It replaces no file but its own records.
+func Write(dir string, s gradebook.Syllabus, chapters []*course.Chapter, unconfined bool, out io.Writer) error {
 	add := func(name string, data []byte) error {
 		path := filepath.Join(dir, name)
 		switch old, err := os.ReadFile(path); {
@@ -46,14 +50,24 @@ func Write(dir string, c *course.Course, chapters []*course.Chapter, out io.Writ
 	}
 
 	for _, ch := range chapters {
-		master, err := fs.ReadFile(c.Files, course.Solution.Path(ch.Name))
+		name := strings.ReplaceAll(s.Label(ch), "/", "-")
+		assignment := name
+		if s.Assignment != nil {
+			assignment = s.Assignment.ID
+		}
+		var (
+			master []byte
+			err    error
+		)
+		if s.Course.ID == course.BuiltInID {
+			master, err = builtMaster(s.Course, ch)
+		} else if master, err = weightedMaster(s, ch); err == nil {
+			err = record(filepath.Join(dir, recordsDir, assignment+".json"), s, name, ch, unconfined)
+		}
 		if err != nil {
 			return err
 		}
-		// Students' copies inherit the stamp, and crib mark flags a notebook stamped as the solutions.
-		master = bytes.Replace(master, stamp(course.Solution), stamp(course.Sheet), 1)
-		master = bytes.Replace(master, []byte(course.SolutionHeading), []byte(course.SheetHeading), 1) // and the heading
-		if err := add(filepath.Join("source", ch.Name, ch.Name+".ipynb"), master); err != nil {
+		if err := add(filepath.Join("source", assignment, name+".ipynb"), master); err != nil {
 			return err
 		}
 	}
@@ -72,4 +86,27 @@ func Write(dir string, c *course.Course, chapters []*course.Chapter, out io.Writ
 	return nil
 }
 
-func stamp(kind course.Kind) []byte { return fmt.Appendf(nil, `"kind": %q`, kind) }
+// record adds a notebook to the Record at path. The seed stays, so that grading again agrees.
+func record(path string, s gradebook.Syllabus, name string, ch *course.Chapter, unconfined bool) error {
+	r, err := ReadRecord(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		r.Seed = rand.Uint64()
+	} else if err != nil {
+		return err
+	}
+	if r.Notebooks == nil {
+		r.Notebooks = map[string]string{}
+	}
+	r.Format, r.Course, r.Notebooks[name], r.Unconfined = recordFormat, s.Course.Dir, s.Label(ch), unconfined
+	if s.Assignment != nil {
+		r.Assignment = s.Assignment.ID
+	}
+	data, err := json.MarshalIndent(r, "", " ")
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	}
+	if err != nil {
+		return err
+	}
+	return whole.WriteFile(path, data, 0o660)
+}

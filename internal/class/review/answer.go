@@ -75,7 +75,7 @@ func (s *Server) answer(r *http.Request) (any, error) {
 		}
 		suggestions, err := s.book.Suggestions(e, id)
 		for _, one := range suggestions {
-			a.Suggestions = append(a.Suggestions, suggestion{one.Item, one.Line, markup.Scope(one.Macros, new(markup.Inert).Markdown("${"+one.TeX+"}$", nil))})
+			a.Suggestions = append(a.Suggestions, suggestion{one.Item, one.Line, markup.Scope(one.Macros, new(markup.Inert).Markdown("${"+strings.Join(one.TeX, "}$, ${")+"}$", nil))})
 		}
 		return a, err
 	}

@@ -31,8 +31,8 @@ export function drawChecker() {
   const others = cell ? sameSlip(cell).length : 0;
   [...$("scheme").children].forEach((item, i) => item.classList.toggle("suggested", suggestions.some((s) => s.item === i)));
   part($("checker"), [answer, others], () => [
+    ...(suggestions.length > 0 ? [make("div", { className: "bar" }, make("h2", { className: "heading" }, "Reached in the answer"), button(`Accept ${count(suggestions.length, "suggested item")}`, "a"))] : []),
     ...suggestions.map((s) => make("div", { className: "reached" }, make("small", {}, `Item ${s.item + 1}, on line ${s.line}`), rich("div", s.html))),
-    ...(suggestions.length > 0 ? [make("p", {}, button(`Accept ${count(suggestions.length, "suggested item")}`, "a"))] : []),
-    ...(others > 0 ? [make("p", {}, `The same slip is in ${count(others, "other answer")}. `, button("Next", "g"), " ", button("Give them this comment", "d"))] : []),
+    ...(others > 0 ? [make("p", { className: "slip" }, `The same slip is in ${count(others, "other answer")}. `, button("Next", "g"), " ", button("Give them this comment", "d"))] : []),
   ]);
 }

@@ -22,6 +22,7 @@ export function make(tag, properties, ...children) {
 export function rich(tag, html) {
   const element = make(tag, { innerHTML: html });
   /** @type {any} */ (window).typeset(element); // from assets/math.js
+  for (const box of element.querySelectorAll(".student, .math[data-display]")) box.setAttribute("tabindex", "0"); // a wide one scrolls
   return element;
 }
 
