@@ -32,12 +32,12 @@ type sorter struct {
 }
 
 func sortCells(ch *course.Chapter, nb *notebook.Notebook, foreign []bool) *sorter {
-	s := &sorter{sheet: newSheet(ch), chapter: ch, found: map[*course.Question]*section{}}
+	s := &sorter{sheet: newSheet(ch, nb), chapter: ch, found: map[*course.Question]*section{}}
 	for _, q := range ch.Questions {
 		s.found[q] = new(section)
 	}
 	for i, c := range nb.Cells {
-		if foreign[i] || ch.Exercise(c.Role()) != nil {
+		if foreign[i] || ch.Exercise(c.Role()) != nil || s.withdrawn(c) {
 			s.current, s.begun = nil, true
 			continue
 		}
@@ -45,6 +45,13 @@ func sortCells(ch *course.Chapter, nb *notebook.Notebook, foreign []bool) *sorte
 		s.begun = s.begun || s.current != nil
 	}
 	return s
+}
+
+// withdrawn reports whether a cell answers something that a lecturer has since taken off the sheet.
+// Under a question that still lacks its answer, it is that answer with an earlier id.
+func (s *sorter) withdrawn(c notebook.Cell) bool {
+	return s.chapter.CourseID() != course.BuiltInID && isAnswer(c) && s.chapter.Question(c.Role()) == nil &&
+		(s.current == nil || s.found[s.current].seen)
 }
 
 var (

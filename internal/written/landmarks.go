@@ -32,8 +32,30 @@ var earlier = sync.OnceValue(func() (sheets map[string][][]notebook.Cell) {
 
 // editions returns the chapter's sheets, today's first.
 func editions(ch *course.Chapter) [][]notebook.Cell {
-	return append([][]notebook.Cell{ch.Notebook(course.Sheet).Cells}, earlier()[ch.Name]...)
+	return append([][]notebook.Cell{ch.Notebook(course.Sheet).Cells}, earlier()[ch.Key()]...)
 }
+
+// handedOut returns the sheet that a notebook of a lecturer's course was made from, which may be
+// an earlier release's: the cells that its stamp vouches for, and its answer cells, empty.
+func handedOut(nb *notebook.Notebook) (cells []notebook.Cell) {
+	if nb.Metadata.Crib == nil || len(nb.Metadata.Crib.Cells) == 0 {
+		return nil
+	}
+	vouched := map[string]bool{}
+	for _, print := range nb.Metadata.Crib.Cells {
+		vouched[print] = true
+	}
+	for _, c := range nb.Cells {
+		if print := notebook.Fingerprint(c.Source); isAnswer(c) {
+			cells = append(cells, notebook.Cell{ID: c.Role(), Metadata: c.Metadata})
+		} else if vouched[print] {
+			cells, vouched[print] = append(cells, notebook.Cell{ID: c.Role(), Source: c.Source}), false
+		}
+	}
+	return cells
+}
+
+func isAnswer(c notebook.Cell) bool { return c.Metadata.NBGrader != nil && c.Metadata.NBGrader.Solution }
 
 // checked returns the question whose check has this id, or nil.
 func checked(ch *course.Chapter, id string) *course.Question {
@@ -49,10 +71,10 @@ type sheet struct {
 	words     string                // all its text, squeezed
 }
 
-func newSheet(ch *course.Chapter) sheet {
+func newSheet(ch *course.Chapter, nb *notebook.Notebook) sheet {
 	s := sheet{landmarks: map[string][]landmark{}}
 	var words []string
-	for _, cells := range slices.Backward(editions(ch)) {
+	for _, cells := range slices.Backward(append(editions(ch), handedOut(nb))) {
 		var question *course.Question
 		for _, c := range slices.Backward(cells) {
 			text := string(c.Source)
@@ -60,7 +82,7 @@ func newSheet(ch *course.Chapter) sheet {
 			switch {
 			case ch.Question(c.ID) != nil:
 				question = ch.Question(c.ID)
-			case ch.Exercise(c.ID) != nil:
+			case ch.Exercise(c.ID) != nil || isAnswer(c):
 				question = nil
 			case text != "" && !isHint(text):
 				l := landmark{text, cmp.Or(checked(ch, c.ID), question)}
