@@ -127,3 +127,20 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAssignmentsColumnIsNeverAnothers(t *testing.T) {
+	ours := &course.Assignment{ID: "ps1", Title: "Weights", Items: []course.Task{{Chapter: chapter}}}
+	o := Options{Assignment: ours, Assignments: []*course.Assignment{ours, {ID: "extra", Title: "Chains"}}}
+	for columns, want := range map[string]string{
+		"PS1 (1),PS2 (2)": "PS1 (1)", "Essay (1),weights (2)": "weights (2)", "Problem set 01 (1)": "Problem set 01 (1)", "Homework (1)": "Homework (1)",
+		"Problem set 2 (1)": "", "Problem set 10 (1)": "", "Chains (1)": "", "Quiz (1)": "", "Essay (1),Homework (2)": "",
+	} {
+		got := ""
+		if _, report, err := Fill([]byte("Student,ID,Section,"+columns+"\nA,7,S,,\n"), class, o); err == nil {
+			got = report.Column
+		}
+		if got != want {
+			t.Errorf("of %s it took %q", columns, got)
+		}
+	}
+}
