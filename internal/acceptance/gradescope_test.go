@@ -50,15 +50,14 @@ func codeMarks(ch *course.Chapter) (marks int) {
 	return marks
 }
 
-// TestGradescope runs the zip's two scripts in a copy of Gradescope's layout.
+// setUpGradescope runs a zip's setup.sh in a copy of Gradescope's layout, and returns its top.
 // The download of Go is stood in for by this machine's Go, with its caches.
-func TestGradescope(t *testing.T) {
+func setUpGradescope(t *testing.T, s *student, name string) string {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		need.Missing(t, "Gradescope's machines run Linux on x86-64")
 	}
-	s, ch, root := newStudent(t), courseChapter(), t.TempDir()
-	s.run("gradescope", "1", "--out", "autograder.zip")
-	archive := must(zip.OpenReader(filepath.Join(s.dir, "autograder.zip")))
+	root := t.TempDir()
+	archive := must(zip.OpenReader(filepath.Join(s.dir, name)))
 	defer archive.Close()
 	succeed(t, os.CopyFS(filepath.Join(root, "source"), archive))
 	s.set("AUTOGRADER", root)
@@ -71,6 +70,13 @@ func TestGradescope(t *testing.T) {
 		printf '#!/bin/sh\nexec tar -cz -C "$AUTOGRADER/download" go\n' >bin/curl
 		chmod +x bin/curl
 		PATH=$AUTOGRADER/bin:/usr/bin:/bin bash source/setup.sh`)
+	return root
+}
+
+func TestGradescope(t *testing.T) {
+	s, ch := newStudent(t), courseChapter()
+	s.run("gradescope", "1", "--out", "autograder.zip")
+	root := setUpGradescope(t, s, "autograder.zip")
 
 	right := answered(ch.Notebook(course.Sheet), ch, rightAnswer)
 	runaway := answered(ch.Notebook(course.Sheet), ch, func(e *course.Exercise) string {

@@ -18,15 +18,42 @@ import (
 	"github.com/cribbook/crib/internal/testkit/need"
 )
 
-func TestNBGrader(t *testing.T) {
+func installNBGrader(t *testing.T, s *student) func(args ...string) {
 	installed, err := env.Conda(t.Context(), "nbgrader-tools", []string{"nbgrader>=0.9.5,<0.10"}, io.Discard)
 	if err != nil {
 		need.Missing(t, err.Error())
 	}
-	s, ch := newStudent(t), courseChapter()
-	nbgrader := func(args ...string) {
+	return func(args ...string) {
 		s.shell(`bin=$1; shift; PATH=$bin:$PATH nbgrader "$@"`, append([]string{filepath.Join(installed, "bin")}, args...)...)
 	}
+}
+
+// submit answers a release as plain JSON, to keep nbgrader's checksums.
+func submit(t *testing.T, path, released string, ch *course.Chapter, code func(*course.Exercise) string) {
+	var nb map[string]any
+	succeed(t, json.Unmarshal([]byte(released), &nb))
+	for _, c := range nb["cells"].([]any) {
+		if e := ch.Exercise(c.(map[string]any)["id"].(string)); e != nil {
+			c.(map[string]any)["source"] = code(e)
+		}
+	}
+	succeed(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	succeed(t, os.WriteFile(path, must(json.Marshal(nb)), 0o666))
+}
+
+// exported returns a column of nbgrader's export, by student.
+func exported(s *student, column string) map[string]float64 {
+	rows := must(csv.NewReader(strings.NewReader(read(s.dir, "grades.csv"))).ReadAll())
+	scores := map[string]float64{}
+	for _, row := range rows[1:] {
+		scores[row[slices.Index(rows[0], "student_id")]] = must(strconv.ParseFloat(row[slices.Index(rows[0], column)], 64))
+	}
+	return scores
+}
+
+func TestNBGrader(t *testing.T) {
+	s, ch := newStudent(t), courseChapter()
+	nbgrader := installNBGrader(t, s)
 
 	// The instructor has a config already, and adds Crib's lines to it.
 	const own = "c = get_config()\nc.ClearSolutions.code_stub = {'python': 'pass'}\n"
@@ -50,18 +77,8 @@ func TestNBGrader(t *testing.T) {
 		t.Errorf("the release is stamped %q", kind)
 	}
 
-	// The release is edited as plain JSON, to keep nbgrader's checksums.
-	answer := func(code func(*course.Exercise) string) string {
-		var nb map[string]any
-		succeed(t, json.Unmarshal([]byte(released), &nb))
-		for i, c := range nb["cells"].([]any) {
-			if e := ch.Exercise(ours[i].ID); e != nil {
-				c.(map[string]any)["source"] = code(e)
-			}
-		}
-		return string(must(json.Marshal(nb)))
-	}
-	for name, text := range map[string]string{"right": answer(rightAnswer), "blank": released, "wrong": answer(func(e *course.Exercise) string {
+	blank := func(e *course.Exercise) string { return e.Starter }
+	for name, code := range map[string]func(*course.Exercise) string{"right": rightAnswer, "blank": blank, "wrong": func(e *course.Exercise) string {
 		if e == ch.Exercises[0] {
 			return e.Solution + "\nvar broken int = \"this does not compile\""
 		}
@@ -69,18 +86,12 @@ func TestNBGrader(t *testing.T) {
 			return strings.Replace(e.Solution, "return ", "os.Exit(0)\nreturn ", 1)
 		}
 		return wrongAnswer(e)
-	})} {
-		dir := filepath.Join(s.dir, "submitted", name, chapter)
-		succeed(t, os.MkdirAll(dir, 0o777))
-		succeed(t, os.WriteFile(filepath.Join(dir, chapter+".ipynb"), []byte(text), 0o666))
+	}} {
+		submit(t, filepath.Join(s.dir, "submitted", name, chapter, chapter+".ipynb"), released, ch, code)
 	}
 	nbgrader("autograde", chapter, "--Execute.timeout=600")
 	nbgrader("export")
-	rows := must(csv.NewReader(strings.NewReader(read(s.dir, "grades.csv"))).ReadAll())
-	scores := map[string]float64{}
-	for _, row := range rows[1:] {
-		scores[row[slices.Index(rows[0], "student_id")]] = must(strconv.ParseFloat(row[slices.Index(rows[0], "score")], 64))
-	}
+	scores := exported(s, "score")
 	if want := map[string]float64{"right": float64(codeMarks(ch)), "wrong": 0, "blank": 0}; !maps.Equal(scores, want) {
 		t.Errorf("nbgrader gave %v, want %v", scores, want)
 	}
