@@ -110,6 +110,33 @@ def freeze_marks(crib: Path, answered: bytes, scratch: Path, out: Path) -> None:
     shutil.copytree(scratch / "marks", out / "marks", ignore=left_out)
 
 
+def freeze_course(crib: Path, scratch: Path, out: Path) -> None:
+    """Keep a lecturer's course, and the marks for an assignment that also draws on ours."""
+    run(crib, "new", "stats101", cwd=scratch)
+    course = scratch / "stats101"
+    described = json.loads((course / "course.json").read_text())
+    items = [{"id": "01-effective-size", "weight": 2}, "01-best-c", "crib/01-epsilon"]
+    described["assignments"] = [{"id": "ps1", "items": items}]
+    (course / "course.json").write_text(json.dumps(described, indent=1) + "\n")
+    run(crib, "build", cwd=course)
+    own = next((course / "exercises").glob("*.ipynb")).read_text()
+    right = "return floats.Sum(w) * floats.Sum(w) / floats.Dot(w, w)"
+    own = own.replace(r"panic(\"not attempted yet\")", right, 1)
+    with zipfile.ZipFile(out / "ps1.zip", "w", zipfile.ZIP_DEFLATED) as zipped:
+        zipped.writestr("studenta_1001_501_own.ipynb", own)
+        zipped.write(
+            out / "workspace" / "exercises" / f"{CHAPTER}.ipynb",
+            "studenta_1001_502_built-in.ipynb",
+        )
+        zipped.writestr("studentb_1002_503_own.ipynb", own)
+    run(crib, "mark", out / "ps1.zip", "--course", course, "--out", "ps1", cwd=scratch)
+    index = scratch / "ps1" / "gradebook.json"
+    index.write_text(index.read_text().replace(str(scratch), "/elsewhere"))
+    left_out = shutil.ignore_patterns("feedback", "notebooks", "*.ipynb", ".lock")
+    for name in ("stats101", "ps1"):
+        shutil.copytree(scratch / name, out / name, ignore=left_out)
+
+
 def freeze_book(crib: Path, scratch: Path, out: Path) -> None:
     run(crib, "book", "--out", "book", cwd=scratch)
     out.mkdir()
@@ -124,6 +151,7 @@ def main() -> None:
         scratch = Path(name)
         answered = freeze_workspace(crib, scratch, out / "workspace")
         freeze_marks(crib, answered, scratch, out)
+        freeze_course(crib, scratch, out)
         freeze_book(crib, scratch, out / "book")
 
 

@@ -20,9 +20,9 @@ import (
 
 func nbgraderCommand(files fs.FS) *cobra.Command {
 	var (
-		chapter string
-		kernel  bool
-		flags   autograderFlags
+		chapter, record string
+		kernel          bool
+		flags           autograderFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "nbgrader DIR",
@@ -41,6 +41,9 @@ func nbgraderCommand(files fs.FS) *cobra.Command {
 			if len(args) != 1 {
 				return errors.New(`name one folder, as in "crib nbgrader course"`)
 			}
+			if record != "" {
+				return markForNBGrader(cmd, files, record, args[0])
+			}
 			c, err := markingCourse(files, flags.course)
 			if err != nil {
 				return err
@@ -56,47 +59,40 @@ func nbgraderCommand(files fs.FS) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&chapter, "chapter", "", "write this chapter alone")
 	cmd.Flags().BoolVar(&kernel, "kernel", false, "prepare the kernel and print its folder for JUPYTER_PATH; the config does this")
+	cmd.Flags().StringVar(&record, "verdicts", "", "mark the notebook given for DIR by this record; the config does this")
 	flags.add(cmd)
 	return cmd
 }
 
-// nbgraderRunCommand is what the config calls for a notebook of a lecturer's course.
-func nbgraderRunCommand(files fs.FS) *cobra.Command {
-	return &cobra.Command{
-		Use:    "nbgrader-run RECORD NOTEBOOK",
-		Short:  "Mark one notebook for nbgrader",
-		Hidden: true,
-		Args:   cobra.ExactArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			record, err := nbgrader.ReadRecord(args[0])
-			if err != nil {
-				return err
-			}
-			c, err := markingCourse(files, record.Course)
-			if err != nil {
-				return fmt.Errorf("%w\nIf the course has moved, run crib nbgrader again with --course", err)
-			}
-			syllabus, err := namedSyllabus(c, cmp.Or(record.Assignment, noAssignment))
-			if err != nil {
-				return err
-			}
-			label := record.Notebooks[strings.TrimSuffix(filepath.Base(args[1]), ".ipynb")]
-			ch := syllabus.Chapter(label)
-			if ch == nil {
-				return fmt.Errorf("the course in %s no longer has the chapter %q", c.Dir, label)
-			}
-			if err := sandbox.Available(); err != nil && !record.Unconfined {
-				return fmt.Errorf("students' code cannot be contained here: %w\nGrade on a recent Linux, or run crib nbgrader again with --unconfined", err)
-			}
-			g, err := newGraders(cmd.Context(), c, []*course.Chapter{ch}, answer.Options{Confine: sandbox.Available() == nil})
-			if err != nil {
-				return err
-			}
-			verdicts, err := nbgrader.Verdicts(cmd.Context(), g, syllabus, ch, args[1], record.Seed)
-			if err != nil {
-				return err
-			}
-			return json.NewEncoder(cmd.OutOrStdout()).Encode(verdicts)
-		},
+// markForNBGrader marks a notebook of a lecturer's course for the config.
+func markForNBGrader(cmd *cobra.Command, files fs.FS, recordFile, file string) error {
+	record, err := nbgrader.ReadRecord(recordFile)
+	if err != nil {
+		return err
 	}
+	c, err := markingCourse(files, record.Course)
+	if err != nil {
+		return fmt.Errorf("%w\nIf the course has moved, run crib nbgrader again with --course", err)
+	}
+	syllabus, err := namedSyllabus(c, cmp.Or(record.Assignment, noAssignment))
+	if err != nil {
+		return err
+	}
+	label := record.Notebooks[strings.TrimSuffix(filepath.Base(file), ".ipynb")]
+	ch := syllabus.Chapter(label)
+	if ch == nil {
+		return fmt.Errorf("the course in %s no longer has the chapter %q", c.Dir, label)
+	}
+	if err := sandbox.Available(); err != nil && !record.Unconfined {
+		return fmt.Errorf("students' code cannot be contained here: %w\nGrade on a recent Linux, or run crib nbgrader again with --unconfined", err)
+	}
+	g, err := newGraders(cmd.Context(), c, []*course.Chapter{ch}, answer.Options{Confine: sandbox.Available() == nil})
+	if err != nil {
+		return err
+	}
+	verdicts, err := nbgrader.Verdicts(cmd.Context(), g, syllabus, ch, file, record.Seed)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(cmd.OutOrStdout()).Encode(verdicts)
 }

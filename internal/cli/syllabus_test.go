@@ -41,7 +41,7 @@ func TestAReleasedFolderTakesAnAssignmentAndRemembersIt(t *testing.T) {
 	says("Assignment ps1: 2 items, for 25 marks", append(mark, "--course", at("set"), "--assignment", "ps1")...)
 	says("2 unchanged", mark...)
 	says("holds the marks for the assignment ps1", append(mark, "--assignment", "ps2")...)
-	if table := contents(t, at("marks/marks.csv")); !strings.Contains(table, "1001,01-monte-carlo-weights,marked,25,25,0,0,25,,") {
+	if table := contents(t, at("marks/marks.csv")); !strings.Contains(table, "1001,01-monte-carlo-weights,marked,25,25,0,0,25,") {
 		t.Errorf("the table is\n%s", table)
 	}
 

@@ -55,7 +55,9 @@ func handedOut(nb *notebook.Notebook) (cells []notebook.Cell) {
 	return cells
 }
 
-func isAnswer(c notebook.Cell) bool { return c.Metadata.NBGrader != nil && c.Metadata.NBGrader.Solution }
+func isAnswer(c notebook.Cell) bool {
+	return c.Metadata.NBGrader != nil && c.Metadata.NBGrader.Solution
+}
 
 // checked returns the question whose check has this id, or nil.
 func checked(ch *course.Chapter, id string) *course.Question {

@@ -41,7 +41,7 @@ class ExecuteOrMark(Execute):  # type: ignore[misc]
         with tempfile.TemporaryDirectory() as folder:
             work = Path(folder, f"{resources['nbgrader']['notebook']}.ipynb")
             write(nb, str(work))
-            command = ["crib", "nbgrader-run", str(record), str(work)]
+            command = ["crib", "nbgrader", "--verdicts", str(record), str(work)]
             verdicts = json.loads(subprocess.check_output(command))
         for cell in nb.cells:
             role = cell.metadata.get("nbgrader", {})
