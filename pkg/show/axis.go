@@ -1,7 +1,6 @@
 package show
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -162,27 +161,31 @@ func roundUp(v float64) float64 {
 	return 10 * unit
 }
 
-var superscripts = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³",
-	"4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
-
-// scientific writes v as 2.5×10⁻⁷, to the given number of decimals.
-func scientific(v float64, decimals int) string {
-	mantissa, power, _ := strings.Cut(fmt.Sprintf("%.*e", max(decimals, 0), v), "e")
-	e := Must(strconv.Atoi(power))
-	if e == 0 {
-		return mantissa
+// tickCount returns the most ticks, up to n, whose labels stay apart along a horizontal axis of the given length.
+func (a *axis) tickCount(n int, length vg.Length) int {
+	crowded := func(ticks []plot.Tick) bool {
+		for i := 1; i < len(ticks); i++ {
+			room := length * vg.Length(a.fraction(ticks[i].Value)-a.fraction(ticks[i-1].Value))
+			if legendStyle().Width(ticks[i].Label+ticks[i-1].Label)/2+5 > room {
+				return true
+			}
+		}
+		return false
 	}
-	return strings.TrimPrefix(mantissa+"×10"+superscripts.Replace(strconv.Itoa(e)), "1×")
+	for a.names == nil && n > 2 && crowded(a.ticks(n)) {
+		n--
+	}
+	return n
 }
 
-// style makes one of gonum's axes look like a, with about n ticks. It is given
+// style makes one of gonum's axes look like a, with about n ticks along its length. It is given
 // warped values, since on its own log scale gonum leaves room for the label in the wrong place.
-func (a *axis) style(to *plot.Axis, n int) {
+func (a *axis) style(to *plot.Axis, n int, length vg.Length) {
 	to.Min, to.Max = a.warp(a.lo), a.warp(a.hi)
 	to.Padding = 0
 	to.Color, to.Width = axisInk, 0.75
-	to.Label.Text, to.Label.Padding = legible(a.label), 4
 	to.Label.TextStyle = textStyle(labelSize, ink, text.XCenter, to.Label.TextStyle.YAlign)
+	to.Label.Text, to.Label.Padding = strings.Join(wrap(to.Label.TextStyle, a.label, length+10), "\n"), 4
 	to.Tick.Label = textStyle(tickSize, axisInk, to.Tick.Label.XAlign, to.Tick.Label.YAlign)
 	to.Tick.Color, to.Tick.Width, to.Tick.Length = axisInk, 0.75, 3
 	to.Tick.Marker = plot.ConstantTicks(Map(a.ticks(n), func(t plot.Tick) plot.Tick {

@@ -103,13 +103,21 @@ func (c *canvas) contains(p vg.Point) bool {
 
 // paint colours each pixel of the canvas by its coordinates, except where shade returns false.
 func (c *canvas) paint(shade func(x, y float64) (color.NRGBA, bool)) {
-	height := c.pixels.Rect.Dy()
-	for row := int(c.Min.Y*density + 0.5); row < int(c.Max.Y*density+0.5); row++ {
-		y := c.y.value(float64(((vg.Length(row)+0.5)/density - c.Min.Y) / c.Size().Y))
-		for col := int(c.Min.X*density + 0.5); col < int(c.Max.X*density+0.5); col++ {
-			x := c.x.value(float64(((vg.Length(col)+0.5)/density - c.Min.X) / c.Size().X))
-			if colour, ok := shade(x, y); ok {
-				c.pixels.SetRGBA(col, height-1-row, color.RGBA(colour))
+	pixels, in := c.pixels, image.Rectangle{}
+	round := func(l vg.Length) int { return int(l*density + 0.5) }
+	if pixels != nil {
+		height := pixels.Rect.Dy()
+		in = image.Rect(round(c.Min.X), height-round(c.Max.Y), round(c.Max.X), height-round(c.Min.Y))
+	} else { // a drawing is given a picture, fine enough to print
+		in = image.Rect(0, 0, max(1, round(2*c.Size().X)), max(1, round(2*c.Size().Y)))
+		pixels = image.NewRGBA(in)
+		defer c.DrawImage(c.Rectangle, pixels)
+	}
+	for row := range in.Dy() {
+		y := c.y.value(1 - (float64(row)+0.5)/float64(in.Dy()))
+		for col := range in.Dx() {
+			if colour, ok := shade(c.x.value((float64(col)+0.5)/float64(in.Dx())), y); ok {
+				pixels.SetRGBA(in.Min.X+col, in.Min.Y+row, color.RGBA(colour))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
@@ -30,13 +31,23 @@ func (p *Plot) Cells(label string, m mat.Matrix) *Plot {
 		if max(rows, cols) > 8 {
 			return
 		}
-		for k, v := range d.RawMatrix().Data {
+		texts, size := fitInto(d.RawMatrix().Data, c.Size().X/vg.Length(cols)-3)
+		for k, text := range texts {
 			if at, ok := c.at(float64(k%cols), -float64(k/cols)); ok {
-				centred(c.Canvas, min(labelSize, c.Size().X/3.4/vg.Length(cols)), ink, at, short(v))
+				centred(c.Canvas, size, ink, at, text)
 			}
 		}
 	}
 	return p
+}
+
+// fitInto writes values so that each is no wider than room. It gives up a figure before it makes them small.
+func fitInto(values []float64, room vg.Length) (texts []string, size vg.Length) {
+	for figures := 3; figures >= 2 && size < tickSize; figures-- {
+		texts = Map(values, apart(values, figures, short))
+		size = min(labelSize, labelSize*room/textStyle(labelSize, ink, 0, 0).Width(strings.Join(texts, "\n")))
+	}
+	return texts, size
 }
 
 func indexTicks(n int, sign float64) (ticks []plot.Tick) {

@@ -109,9 +109,10 @@ func (c *canvas) markCuts() (reaches []string) {
 		base, across := m.at.Sub(out.Scale(6)), vg.Point{X: out.Y, Y: out.X}.Scale(3.5)
 		c.FillPolygon(colours[m.series.colour], []vg.Point{m.at, base.Add(across), base.Sub(across)})
 	}
+	ends := []float64{leftSide: c.x.lo, rightSide: c.x.hi, lowerSide: c.y.lo, upperSide: c.y.hi}
 	for on, words := range []string{leftSide: "left", rightSide: "right", lowerSide: "down", upperSide: "up"} {
 		if value, ok := c.furthest[side(on)]; ok {
-			reaches = append(reaches, words+" to "+short(value))
+			reaches = append(reaches, words+" to "+labels(value, ends[on])(value))
 		}
 	}
 	return reaches

@@ -47,7 +47,7 @@ func TestAnArrowheadShowsWhere(t *testing.T) {
 
 func TestShadesSayThatValuesPassThem(t *testing.T) {
 	p := NewPlot("", "", "").Cells("", mat.NewDense(1, 2, []float64{1, 5})).Shades(0, 2)
-	if left, right := p.last("").rampTexts(); left != "0 " || right != " ≥ 2" {
+	if left, right := p.last("").scale.ends(); left != "0" || right != "≥ 2" {
 		t.Errorf("the key reads %q to %q", left, right)
 	}
 }

@@ -20,6 +20,7 @@ func (p *Plot) Field(label string, values []float64, width int, xLo, xHi, yLo, y
 	f := &field{slices.Clone(values), width, len(values) / width, xLo, xHi, yLo, yHi}
 	s := p.annotate(label, Black, []float64{xLo, xHi}, []float64{yLo, yHi})
 	s.tight, s.scale, p.square, p.field = true, scaleFor(values, blues), true, f
+	s.scale.bar = true
 	s.draw = func(c *canvas) {
 		c.paint(func(x, y float64) (color.NRGBA, bool) {
 			v, ok := f.at(x, y)

@@ -4,23 +4,15 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html"
-	"image"
+	"os"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-)
-
-// The most panels in a figure, and frames in a slider.
-const (
-	maxPanels = 12
-	maxFrames = 100
 )
 
 // Figure displays plots side by side: up to three in a row, and four as two rows of two.
-// The text alt says what the figure shows, for a reader who cannot see it.
+// On a narrow page they are stacked. The text alt says what the figure shows, for a reader who cannot see it.
 func Figure(alt string, plots ...*Plot) {
 	img, note := picture(alt, plots)
 	displayHTML(`<div class="crib-figure">`+img+`</div>`, strings.TrimSpace("Figure: "+alt+"\n"+note))
@@ -36,7 +28,7 @@ const slide = `var f=this.parentNode.querySelectorAll('.crib-frame');` +
 // Where scripts do not run, the first stands alone. Each frame adds some 20 kB to
 // the notebook. Fix the axes with XRange and YRange, so that they hold still.
 func Slider(alt string, n int, frame func(i int) (caption string, plots []*Plot)) {
-	require(n >= 1 && n <= maxFrames, "Slider needs from 1 to %d frames, not %d", maxFrames, n)
+	requireFrames("Slider", n)
 	var frames strings.Builder
 	plain := "Figure with a slider: " + alt
 	for i := range n {
@@ -55,67 +47,54 @@ func Slider(alt string, n int, frame func(i int) (caption string, plots []*Plot)
 		n-1, html.EscapeString("Frame of: "+alt), html.EscapeString(slide), frames.String()), plain)
 }
 
+func requireFrames(function string, n int) {
+	const most = 100
+	require(n >= 1 && n <= most, "%s needs from 1 to %d frames, not %d", function, most, n)
+}
+
+// publishing reports whether crib is building the notebook, whose figures then go into a book.
+func publishing() bool { return os.Getenv(batchVariable) != "" }
+
 // picture returns a figure as HTML, and the note on what is left out that the HTML ends with, if any.
+// Each panel is an image of its own, so that a row can shrink by a fifth and then break.
 func picture(alt string, plots []*Plot) (markup, note string) {
 	require(strings.TrimSpace(alt) != "", "a figure needs a text that says what it shows")
-	require(len(plots) >= 1 && len(plots) <= maxPanels, "a figure needs from 1 to %d plots, not %d", maxPanels, len(plots))
-	require(!slices.Contains(plots, nil), "a figure was given a nil plot")
-	pixels, left := render(plots)
-	markup = fmt.Sprintf(`<img src="data:image/png;base64,%s" alt="%s" width="%d" style="max-width:100%%;height:auto;border-radius:4px">`,
-		base64.StdEncoding.EncodeToString(encode(pixels)), html.EscapeString(alt), pixels.Rect.Dx()/density)
-	if note = left.note(); note != "" {
+	rows := arrange(plots)
+	width := rows[0][0].size.X
+	markup = fmt.Sprintf(`<div class="crib-panels" style="display:flex;flex-wrap:wrap;max-width:%.0fpx">`, width*vg.Length(len(rows[0])))
+	var left []leftOut
+	for i, p := range slices.Concat(rows...) {
+		if i > 0 {
+			alt = strings.TrimSuffix(fmt.Sprintf("Panel %d of %d: %s", i+1, len(plots), p.plot.title), ": ")
+		}
+		attributes, out := p.image("src")
+		img := fmt.Sprintf(`<img %s alt="%s" style="display:block;max-width:100%%;height:auto">`, attributes, html.EscapeString(alt))
+		// A panel that has a row to itself is too wide for a phone, and is drawn again.
+		if len(plots) == 1 && publishing() {
+			attributes, _ = inRow(phoneSize, p.plot)[0].image("srcset")
+			img = `<picture><source media="screen and (max-width:620px)" ` + attributes + `>` + img + `</picture>`
+		}
+		markup += fmt.Sprintf(`<div style="flex:1 1 %.0fpx;min-width:0;max-width:%.0fpx">%s</div>`, 0.8*width, width, img)
+		left = append(left, out)
+	}
+	markup += `</div>`
+	if note = combine(left).note(); note != "" {
 		markup += `<div style="` + quiet + `">` + note + `</div>`
 	}
 	return markup, note
 }
 
-// render draws the plots on white, which keeps them legible on a dark page.
-func render(plots []*Plot) (pixels *image.RGBA, left leftOut) {
-	const margin = 10
-	cols := min(len(plots), 3)
-	if len(plots) == 4 {
-		cols = 2
+// image draws the panel, and returns the attributes of its tag. The one that is named holds the picture.
+func (p panel) image(name string) (attributes string, left leftOut) {
+	page := raster(p.size)
+	checked := &proof{Canvas: page.Canvas}
+	if publishing() {
+		page.Canvas = checked
 	}
-	size := []vg.Point{1: {X: 620, Y: 310}, 2: {X: 380, Y: 270}, 3: {X: 270, Y: 230}}[cols]
-	rows := slices.Collect(slices.Chunk(plots, cols))
-	headers, bodies := make([]vg.Length, len(rows)), make([]vg.Length, len(rows))
-	var height vg.Length
-	for i, row := range rows {
-		for _, p := range row {
-			headers[i] = max(headers[i], p.header(size.X).height())
-			bodies[i] = max(bodies[i], p.bodyHeight(size))
-		}
-		height += headers[i] + bodies[i] + 2*margin
+	left = p.draw(page, vg.Point{})
+	attributes = fmt.Sprintf(`%s="data:image/png;base64,%s" width="%.0f"`, name, base64.StdEncoding.EncodeToString(encode(page.pixels)), p.size.X)
+	if publishing() {
+		attributes += checked.attributes(p.size)
 	}
-	sheet := vgimg.NewWith(vgimg.UseWH(vg.Length(cols)*(size.X+2*margin), height), vgimg.UseDPI(72*density))
-	pixels = sheet.Image().(*image.RGBA)
-	for i, row := range rows {
-		height -= headers[i] + bodies[i] + 2*margin
-		for j, p := range row {
-			corner := vg.Point{X: vg.Length(j)*(size.X+2*margin) + margin, Y: height + margin}
-			area := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: size.X, Y: headers[i] + bodies[i]})}
-			panel := p.draw(draw.Canvas{Canvas: sheet, Rectangle: area}, pixels, headers[i])
-			left.omitted += panel.omitted
-			if panel.reaches != nil {
-				subject := "the data go "
-				if len(plots) > 1 {
-					subject = fmt.Sprintf("panel %d goes ", i*cols+j+1)
-				}
-				left.reaches = append(left.reaches, subject+strings.Join(panel.reaches, ", "))
-			}
-		}
-	}
-	return pixels, left
-}
-
-// bodyHeight returns the height that the plot wants for its axes, given the usual size.
-func (p *Plot) bodyHeight(usual vg.Point) vg.Length {
-	if !p.square {
-		return usual.Y
-	}
-	wanted := usual.X * aspect(p.fitted())
-	if !p.bare {
-		wanted += 30
-	}
-	return vg.Length(int(min(wanted, usual.Y*1.2)))
+	return attributes, left
 }

@@ -16,9 +16,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 )
 
-var imageTag = regexp.MustCompile(`<img src="data:image/png;base64,([^"]+)" alt="[^"]+" width="(\d+)"`)
+var imageTag = regexp.MustCompile(`<img src="data:image/png;base64,([^"]+)" width="(\d+)"[^>]* alt="[^"]+"`)
 
 // drawn displays a figure, and returns the picture that a browser would get.
 func drawn(t *testing.T, plots ...*Plot) (*image.Paletted, output) {
@@ -118,7 +119,8 @@ func TestAwkwardNumbers(t *testing.T) {
 			if log {
 				plots, want = Map(plots, (*Plot).LogY), c.log
 			}
-			if _, left := render(plots); left.omitted != 3*want {
+			left := combine(Map(arrange(plots)[0], func(p panel) leftOut { return p.draw(raster(p.size), vg.Point{}) }))
+			if left.omitted != 3*want {
 				t.Errorf("three plots of %v (log %v) left out %d points, want %d", c.ys, log, left.omitted, 3*want)
 			}
 		}

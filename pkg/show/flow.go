@@ -19,6 +19,7 @@ func (p *Plot) Flow(states []string, m mat.Matrix) *Plot {
 	require(n >= 2 && rows == n && cols == n, "Flow needs n ≥ 2 states and an n×n matrix, not %d states and %d×%d", n, rows, cols)
 	flows := mat.DenseCopyOf(m)
 	largest := scaleFor(flows.RawMatrix().Data, blues).hi
+	write := labels(flows.RawMatrix().Data...)
 	s := p.annotate("", Black, nil, nil)
 	p.bare = true
 	s.draw = func(c *canvas) {
@@ -42,15 +43,15 @@ func (p *Plot) Flow(states []string, m mat.Matrix) *Plot {
 				}
 				if i == j {
 					style.Color, style.Width = colours[Grey], min(style.Width, 2)
-					loop(c.Canvas, style, places[i], outwards[i], radius, short(flow))
+					loop(c.Canvas, style, places[i], outwards[i], radius, write(flow))
 				} else {
 					at := bow(c.Canvas, style, places[i], places[j], radius)
-					tags = append(tags, func() { tag(c.Canvas, style, at, short(flow)) })
+					tags = append(tags, func() { tag(c.Canvas, style, at, write(flow)) })
 				}
 			}
 		}
-		for _, write := range tags {
-			write()
+		for _, drawTag := range tags {
+			drawTag()
 		}
 		for i, at := range places {
 			disc(c.Canvas, axisInk, at, radius)

@@ -2,7 +2,6 @@ package show
 
 import (
 	"image"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -10,47 +9,35 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// The heights of a line of the title and a row of the legend, and the sizes of the legend's keys.
-const (
-	titleHeight  = 18
-	legendHeight = 17
-	keyWidth     = 20
-	rampWidth    = 70
-)
+const titleHeight = 18 // of each line
 
 // A header is what stands above a plot's axes: the title, and then the legend,
 // which therefore never covers data.
 type header struct {
 	title  []string
-	legend [][]*series
+	legend []entry // its rows
 }
 
 func (p *Plot) header(width vg.Length) header {
-	var h header
-	style := textStyle(titleSize, ink, 0, 0)
-	for word := range strings.FieldsSeq(p.title) {
-		word = legible(word)
-		if n := len(h.title) - 1; n >= 0 && style.Width(h.title[n]+" "+word) <= width {
-			h.title[n] += " " + word
-		} else {
-			h.title = append(h.title, word)
-		}
-	}
-	var used vg.Length
+	h := header{title: wrap(textStyle(titleSize, ink, 0, 0), p.title, width)}
 	for _, s := range p.series {
-		if s.label == "" && (s.scale == nil || s.scale.hidden) {
-			continue
+		for _, e := range s.entries(width) {
+			if n := len(h.legend) - 1; n >= 0 && !e.leads && h.legend[n].width+entryGap+e.width <= width {
+				h.legend[n] = beside(h.legend[n], entryGap, e)
+			} else {
+				h.legend = append(h.legend, e)
+			}
 		}
-		if used += s.entryWidth(); len(h.legend) == 0 || used > width+14 {
-			h.legend, used = append(h.legend, nil), s.entryWidth()
-		}
-		h.legend[len(h.legend)-1] = append(h.legend[len(h.legend)-1], s)
 	}
 	return h
 }
 
 func (h header) height() vg.Length {
-	return vg.Length(titleHeight*len(h.title) + legendHeight*len(h.legend) + 6)
+	height := vg.Length(titleHeight*len(h.title) + 6)
+	for _, row := range h.legend {
+		height += row.height
+	}
+	return height
 }
 
 // draw writes the header from the top of c, centred on x as far as c allows.
@@ -62,70 +49,9 @@ func (h header) draw(c draw.Canvas, x vg.Length) {
 		y -= titleHeight
 	}
 	for _, row := range h.legend {
-		width := vg.Length(-14)
-		for _, s := range row {
-			width += s.entryWidth()
-		}
-		at := vg.Point{X: start(width), Y: y - legendHeight/2 - 1}
-		for _, s := range row {
-			s.drawEntry(c, at)
-			at.X += s.entryWidth()
-		}
-		y -= legendHeight
+		row.draw(c, vg.Point{X: start(row.width), Y: y - legendHeight/2 - 1})
+		y -= row.height
 	}
-}
-
-func legendStyle() text.Style { return textStyle(tickSize, ink, text.XLeft, middle) }
-
-// rampTexts returns what stands to the left and right of a scale of colours.
-func (s *series) rampTexts() (left, right string) {
-	if s.label != "" {
-		left = legible(s.label) + ":  "
-	}
-	if s.scale.least < s.scale.lo {
-		left += "≤ "
-	}
-	if right = " "; s.scale.most > s.scale.hi {
-		right += "≥ "
-	}
-	return left + short(s.scale.lo) + " ", right + short(s.scale.hi)
-}
-
-func (s *series) entryWidth() vg.Length {
-	if s.scale != nil {
-		left, right := s.rampTexts()
-		return legendStyle().Width(left+right) + rampWidth + 14
-	}
-	return keyWidth + 5 + legendStyle().Width(legible(s.label)) + 14
-}
-
-func (s *series) drawEntry(c draw.Canvas, at vg.Point) {
-	patch := func(from, to vg.Length) vg.Path {
-		return vg.Rectangle{Min: at.Add(vg.Point{X: from, Y: -5}), Max: at.Add(vg.Point{X: to, Y: 5})}.Path()
-	}
-	if s.scale != nil {
-		left, right := s.rampTexts()
-		c.FillText(legendStyle(), at, left)
-		at.X += legendStyle().Width(left)
-		for i := range rampWidth {
-			c.SetColor(s.scale.ramp.at(float64(i) / (rampWidth - 1)))
-			c.Fill(patch(vg.Length(i), rampWidth))
-		}
-		c.SetLineStyle(draw.LineStyle{Color: noNumber, Width: 0.5})
-		c.Stroke(patch(0, rampWidth))
-		c.FillText(legendStyle(), at.Add(vg.Point{X: rampWidth}), right)
-		return
-	}
-	switch s.key {
-	case lineKey:
-		c.StrokeLine2(s.lineStyle(), at.X, at.Y, at.X+keyWidth, at.Y)
-	case pointKey:
-		marker(c, s, at.Add(vg.Point{X: keyWidth - 6}), 3.2)
-	case areaKey, barKey:
-		c.SetColor(s.fill())
-		c.Fill(patch(4, keyWidth))
-	}
-	c.FillText(legendStyle(), at.Add(vg.Point{X: keyWidth + 5}), legible(s.label))
 }
 
 // fitted returns the plot's axes, with their ends set.
@@ -151,8 +77,9 @@ func (p *Plot) draw(area draw.Canvas, pixels *image.RGBA, headerHeight vg.Length
 	layOut := func() {
 		c.Canvas = outer
 		if !p.bare {
-			c.x.style(&frame.X, max(4, int(outer.Size().X/54)))
-			c.y.style(&frame.Y, max(4, int(outer.Size().Y/36)))
+			room := outer.Size().Sub(vg.Point{X: 50, Y: 30})
+			c.x.style(&frame.X, c.x.tickCount(max(4, int(outer.Size().X/54)), room.X), room.X)
+			c.y.style(&frame.Y, max(min(4, int(room.Y/20)), int(outer.Size().Y/36), 2), room.Y)
 			frame.X.Tick.Label.XAlign, frame.X.Tick.Label.YAlign = text.XCenter, text.YTop-0.15
 			c.x.spaceNames(&frame.X, frame.DataCanvas(outer).Size().X)
 			c.Canvas = frame.DataCanvas(outer)

@@ -40,7 +40,11 @@ func encode(img *image.RGBA) []byte {
 		}
 	})
 	var buffer bytes.Buffer
-	if err := png.Encode(&buffer, out); err != nil {
+	var encoder png.Encoder
+	if publishing() {
+		encoder.CompressionLevel = png.BestCompression
+	}
+	if err := encoder.Encode(&buffer, out); err != nil {
 		panic(err)
 	}
 	return buffer.Bytes()

@@ -8,6 +8,7 @@ type colourScale struct {
 	positive    ramp // the one for values of one sign
 	lo, hi      float64
 	least, most float64 // of the values, which the ends may not reach
+	bar         bool    // its key is a colour bar
 	hidden      bool    // it has no key in the legend
 }
 

@@ -75,8 +75,8 @@ func (r ramp) at(t float64) color.NRGBA {
 const (
 	density   = 2
 	titleSize = 13
-	labelSize = 11.5
-	tickSize  = 10.5
+	labelSize = 12
+	tickSize  = 11
 )
 
 // typeface is DejaVu Sans, which has the symbols (∈ ℝ ∼ ∇ ⁻) that gonum's own fonts lack.
@@ -103,4 +103,17 @@ func legible(s string) string {
 		}
 		return r
 	}, s)
+}
+
+// wrap breaks text between words into legible lines, none wider than width unless one word is.
+func wrap(style text.Style, s string, width vg.Length) (lines []string) {
+	for word := range strings.FieldsSeq(s) {
+		word = legible(word)
+		if n := len(lines) - 1; n >= 0 && style.Width(lines[n]+" "+word) <= width {
+			lines[n] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
 }

@@ -3,7 +3,7 @@ package show
 import (
 	"fmt"
 	"html"
-	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -33,14 +33,15 @@ func Text(markdown string, args ...any) {
 	displayMarkdown(markdown, markdown)
 }
 
-// Table displays rows under a header. A float64 is shown to four figures; format
-// it yourself for more. Text may hold mathematics between dollar signs, but no Markdown.
+// Table displays rows under a header. A float64 is shown to four figures, or as
+// many more as tell it from the others. Text may hold mathematics between dollar signs, but no Markdown.
 func Table(header []string, rows ...[]any) {
 	cells := [][]string{header}
 	numeric := make([]bool, len(header))
+	write := numbers(floatsIn(rows)...)
 	for i, row := range rows {
 		require(len(row) == len(header), "Table: row %d has %d cells, but the header has %d", i, len(row), len(header))
-		cells = append(cells, Map(row, cell))
+		cells = append(cells, Map(row, func(value any) string { return cell(value, write) }))
 		for j, text := range cells[i+1] {
 			_, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
 			numeric[j] = numeric[j] || err == nil
@@ -72,12 +73,24 @@ func Table(header []string, rows ...[]any) {
 	displayHTML(rich.String()+"</tbody></table>", strings.TrimSuffix(plain.String(), "\n"))
 }
 
-func cell(value any) string {
+func floatsIn(rows [][]any) (values []float64) {
+	for _, value := range slices.Concat(rows...) {
+		switch v := value.(type) {
+		case float64:
+			values = append(values, v)
+		case []float64:
+			values = append(values, v...)
+		}
+	}
+	return values
+}
+
+func cell(value any, write func(float64) string) string {
 	switch v := value.(type) {
 	case float64:
-		return number(v)
+		return write(v)
 	case []float64:
-		return "[" + strings.Join(Map(v, number), ", ") + "]"
+		return "[" + strings.Join(Map(v, write), ", ") + "]"
 	}
 	return fmt.Sprint(readable(value))
 }
@@ -97,30 +110,19 @@ func readable(value any) any {
 	return value
 }
 
-// number writes v to four figures, but in full from there up to ten million.
-func number(v float64) string {
-	if size := math.Abs(v); size >= 1000 && size < 1e7 || size == 0 {
-		return strconv.Itoa(int(math.Round(v)))
-	}
-	return strconv.FormatFloat(v, 'g', 4, 64)
-}
-
-// short writes v to three figures, for a label in a figure.
-func short(v float64) string {
-	s := strconv.FormatFloat(v, 'g', 3, 64)
-	if size := math.Abs(v); size >= 1e-3 && size < 0.1 {
-		s = strconv.FormatFloat(v, 'f', 3, 64)
-		s = strings.TrimRight(s, "0")
-	} else if strings.Contains(s, "e") {
-		s = scientific(v, 1)
-	}
-	return strings.ReplaceAll(s, "-", "−")
-}
-
-// Matrix displays "tex = m", or m alone if tex is empty. Entries are shown to
-// four figures. Past twelve rows or columns, dots stand for the middle ones.
+// Matrix displays "tex = m", or m alone if tex is empty. Entries are shown as
+// in a [Table]. Past twelve rows or columns, dots stand for the middle ones.
 func Matrix(tex string, m mat.Matrix) {
 	rows, cols := m.Dims()
+	var shown []float64
+	for _, i := range shownIndices(rows) {
+		for _, j := range shownIndices(cols) {
+			if i >= 0 && j >= 0 {
+				shown = append(shown, m.At(i, j))
+			}
+		}
+	}
+	write := numbers(shown...)
 	var rich, plain []string
 	for _, i := range shownIndices(rows) {
 		var entries, texts []string
@@ -129,7 +131,7 @@ func Matrix(tex string, m mat.Matrix) {
 			if i < 0 {
 				entry = `\vdots`
 			} else if j >= 0 {
-				text = number(m.At(i, j))
+				text = write(m.At(i, j))
 				entry = texNumber(text)
 			}
 			entries, texts = append(entries, entry), append(texts, text)
