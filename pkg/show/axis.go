@@ -161,34 +161,45 @@ func roundUp(v float64) float64 {
 	return 10 * unit
 }
 
-// tickCount returns the most ticks, up to n, whose labels stay apart along a horizontal axis of the given length.
-func (a *axis) tickCount(n int, length vg.Length) int {
-	crowded := func(ticks []plot.Tick) bool {
-		for i := 1; i < len(ticks); i++ {
+// spacedTicks returns at most about n ticks, whose labels stay apart on an axis of the
+// given length. The function extent says how much of that length a label takes.
+func (a *axis) spacedTicks(n int, length vg.Length, extent func(label string) vg.Length) []plot.Tick {
+	ticks := a.ticks(n)
+	crowded := func() bool {
+		for i := 1; i < len(ticks) && a.names == nil; i++ {
 			room := length * vg.Length(a.fraction(ticks[i].Value)-a.fraction(ticks[i-1].Value))
-			if legendStyle().Width(ticks[i].Label+ticks[i-1].Label)/2+5 > room {
+			if (extent(ticks[i].Label)+extent(ticks[i-1].Label))/2+5 > room {
 				return true
 			}
 		}
 		return false
 	}
-	for a.names == nil && n > 2 && crowded(a.ticks(n)) {
-		n--
+	for ; n > 2 && crowded(); n-- {
+		ticks = a.ticks(n - 1)
 	}
-	return n
+	if crowded() {
+		ticks = []plot.Tick{ticks[0], ticks[len(ticks)-1]}
+	}
+	if crowded() {
+		return ticks[1:]
+	}
+	return ticks
 }
+
+func labelWidth(label string) vg.Length { return legendStyle().Width(label) }
+func labelHeight(string) vg.Length      { return tickSize }
 
 // style makes one of gonum's axes look like a, with about n ticks along its length. It is given
 // warped values, since on its own log scale gonum leaves room for the label in the wrong place.
-func (a *axis) style(to *plot.Axis, n int, length vg.Length) {
+func (a *axis) style(to *plot.Axis, n int, length vg.Length, extent func(string) vg.Length) {
 	to.Min, to.Max = a.warp(a.lo), a.warp(a.hi)
 	to.Padding = 0
 	to.Color, to.Width = axisInk, 0.75
 	to.Label.TextStyle = textStyle(labelSize, ink, text.XCenter, to.Label.TextStyle.YAlign)
-	to.Label.Text, to.Label.Padding = strings.Join(wrap(to.Label.TextStyle, a.label, length+10), "\n"), 4
+	to.Label.Text, to.Label.Padding = strings.Join(wrap(to.Label.TextStyle, a.label, max(length+10, 100)), "\n"), 4
 	to.Tick.Label = textStyle(tickSize, axisInk, to.Tick.Label.XAlign, to.Tick.Label.YAlign)
 	to.Tick.Color, to.Tick.Width, to.Tick.Length = axisInk, 0.75, 3
-	to.Tick.Marker = plot.ConstantTicks(Map(a.ticks(n), func(t plot.Tick) plot.Tick {
+	to.Tick.Marker = plot.ConstantTicks(Map(a.spacedTicks(n, length, extent), func(t plot.Tick) plot.Tick {
 		return plot.Tick{Value: a.warp(t.Value), Label: t.Label}
 	}))
 }

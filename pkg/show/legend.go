@@ -32,7 +32,7 @@ func legendStyle() text.Style { return textStyle(tickSize, ink, text.XLeft, midd
 func (s *series) entries(width vg.Length) []entry {
 	switch {
 	case s.scale != nil && !s.scale.hidden:
-		colours := s.scale.entry()
+		colours := s.scale.entry(width)
 		if s.label == "" {
 			return []entry{colours}
 		}
@@ -96,11 +96,13 @@ func (s *colourScale) ends() (left, right string) {
 }
 
 // entry returns the colours between their two ends. A colour bar is longer, and has ticks.
-func (s *colourScale) entry() entry {
+func (s *colourScale) entry(room vg.Length) entry {
+	left, right := s.ends()
 	e := entry{width: rampWidth, height: legendHeight}
 	if s.bar {
 		e.width, e.height = barWidth, legendHeight+lineHeight+2
 	}
+	e.width = max(20, min(e.width, room-labelWidth(left+right)-8))
 	width := e.width
 	e.draw = func(c draw.Canvas, at vg.Point) {
 		for x := vg.Length(0); x < width; x++ {
@@ -113,12 +115,11 @@ func (s *colourScale) entry() entry {
 			return
 		}
 		along := axis{lo: s.lo, hi: s.hi}
-		for _, t := range along.ticks(along.tickCount(5, width)) {
+		for _, t := range along.spacedTicks(5, width, labelWidth) {
 			x := at.X + width*vg.Length(along.fraction(t.Value))
 			c.StrokeLine2(draw.LineStyle{Color: axisInk, Width: 0.75}, x, at.Y-5, x, at.Y-8)
 			centred(c, tickSize, axisInk, vg.Point{X: x, Y: at.Y - 15}, t.Label)
 		}
 	}
-	left, right := s.ends()
-	return beside(beside(words(left, barWidth), 4, e), 4, words(right, barWidth))
+	return beside(beside(words(left, room), 4, e), 4, words(right, room))
 }

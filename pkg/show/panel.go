@@ -77,12 +77,7 @@ func (p *Plot) draw(area draw.Canvas, pixels *image.RGBA, headerHeight vg.Length
 	layOut := func() {
 		c.Canvas = outer
 		if !p.bare {
-			room := outer.Size().Sub(vg.Point{X: 50, Y: 30})
-			c.x.style(&frame.X, c.x.tickCount(max(4, int(outer.Size().X/54)), room.X), room.X)
-			c.y.style(&frame.Y, max(min(4, int(room.Y/20)), int(outer.Size().Y/36), 2), room.Y)
-			frame.X.Tick.Label.XAlign, frame.X.Tick.Label.YAlign = text.XCenter, text.YTop-0.15
-			c.x.spaceNames(&frame.X, frame.DataCanvas(outer).Size().X)
-			c.Canvas = frame.DataCanvas(outer)
+			c.placeAxes(frame, &outer)
 		}
 	}
 	layOut()
@@ -104,6 +99,26 @@ func (p *Plot) draw(area draw.Canvas, pixels *image.RGBA, headerHeight vg.Length
 		frame.Draw(outer)
 	}
 	return leftOut{c.omitted, c.markCuts()}
+}
+
+// placeAxes styles the frame's axes to fit outer, which it may trim, and leaves c as the area between them.
+func (c *canvas) placeAxes(frame *plot.Plot, outer *draw.Canvas) {
+	size := outer.Size()
+	c.y.style(&frame.Y, max(4, int(size.Y/36)), size.Y-36, labelHeight)
+	c.x.style(&frame.X, 2, size.X, labelWidth) // to learn its length
+	length := frame.DataCanvas(*outer).Size().X
+	c.x.style(&frame.X, max(4, int(size.X/54)), length, labelWidth)
+	frame.X.Tick.Label.XAlign, frame.X.Tick.Label.YAlign = text.XCenter, text.YTop-0.15
+	c.x.spaceNames(&frame.X, length)
+	c.Canvas = frame.DataCanvas(*outer)
+	// Gonum makes room for the last tick's label, but not for the first's.
+	if ticks := frame.X.Tick.Marker.Ticks(0, 0); len(ticks) > 0 {
+		left := c.X(frame.X.Norm(ticks[0].Value)) + frame.X.Tick.Label.Rectangle(ticks[0].Label).Min.X
+		if over := outer.Min.X - left; over > margin/2 {
+			outer.Min.X += over
+			c.Canvas = frame.DataCanvas(*outer)
+		}
+	}
 }
 
 func (c *canvas) grid(frame *plot.Plot) {

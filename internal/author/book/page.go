@@ -1,13 +1,9 @@
 package book
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"html/template"
-	"image/png"
 	"regexp"
 	"slices"
 	"strconv"
@@ -117,29 +113,4 @@ func (p *page) readSections(parent *html.Node) {
 			p.readSections(n)
 		}
 	}
-}
-
-// addFigure moves a picture into a file of its own, which a click opens at full size.
-func (s Site) addFigure(img *html.Node) error {
-	encoded, ok := strings.CutPrefix(dom.Get(img, "src"), "data:image/png;base64,")
-	if !ok {
-		return fmt.Errorf("the picture %.60q is not a PNG held in the notebook", dom.Get(img, "src"))
-	}
-	data, err := base64.StdEncoding.DecodeString(encoded)
-	if err != nil {
-		return err
-	}
-	size, err := png.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return err
-	}
-	name := fmt.Sprintf("figures/%.8x.png", sha256.Sum256(data))
-	s[name] = data
-	dom.Set(img, "src", "../"+name)
-	// With its height known, the page does not jump as the picture arrives.
-	if width, err := strconv.Atoi(dom.Get(img, "width")); err == nil {
-		dom.Set(img, "height", strconv.Itoa(width*size.Height/size.Width))
-	}
-	dom.Wrap(img, dom.Element("a", "class", "enlarge", "href", "../"+name))
-	return nil
 }
