@@ -60,6 +60,7 @@ RUN umask 000 \
  && CRIB_JUPYTER_HOME=/tmp/jupyter /usr/local/libexec/crib init /tmp/trial \
  && /usr/local/libexec/keep-warm \
  && rm -rf /tmp/jupyter /tmp/trial \
+ && install -d -m 755 /etc/crib /etc/crib/releases \
  && echo "export PATH=$PATH" | install -m 644 /dev/stdin /etc/profile.d/crib.sh
 ENV CRIB_WORKSPACE=/work \
     HOME=/home/jovyan \

@@ -35,6 +35,16 @@ def execute(notebook: dict[str, Any]) -> Any:
     return json.loads(done)["cells"]
 
 
+def notebook_of(**sources: str) -> dict[str, Any]:
+    """Return a notebook of code cells, whose ids are the arguments' names."""
+    blank: dict[str, Any] = {"metadata": {}, "outputs": [], "execution_count": None}
+    cells = [
+        {**blank, "cell_type": "code", "id": name, "source": text}
+        for name, text in sources.items()
+    ]
+    return {**json.loads(SHEET.read_text()), "cells": cells}
+
+
 def fetch(url: str, token: str = "", method: str = "GET") -> tuple[int, str]:
     headers = {"Authorization": f"token {token}"} if token else {}
     try:
@@ -62,18 +72,12 @@ def first_plot() -> None:
         "Go will drop the cache when the image is five days old"
     )
     crib("init")
-    notebook = json.loads(SHEET.read_text())
     source = """import "github.com/cribbook/crib/pkg/show"
 %%
 show.Figure("a sine", show.NewPlot("", "x", "y").Curve("", math.Sin, 0, 6))
 fmt.Print(float64(time.Now().UnixNano()) / 1e9)"""
-    blank: dict[str, Any] = {"metadata": {}, "outputs": [], "execution_count": None}
-    notebook["cells"] = [
-        {**blank, "cell_type": "code", "id": name, "source": text}
-        for name, text in (("clock", "!date +%s.%N"), ("plot", source))
-    ]
     before = set(cache.rglob("*-d"))
-    clock, done = execute(notebook)
+    clock, done = execute(notebook_of(clock="!date +%s.%N", plot=source))
     assert "image/png" in json.dumps(done["outputs"])
     built = [
         entry
@@ -110,6 +114,47 @@ manager.shutdown_kernel()
 def lesson() -> None:
     shown = json.dumps(execute(json.loads((WORK / "notebooks" / CHAPTER).read_text())))
     assert "crib-holds" in shown and "crib-slider" in shown
+
+
+def run_in_place(path: Path) -> str:
+    """Run a notebook in its own folder, as JupyterLab does, and return its outputs."""
+    flags = ["--stdout", "--execute", "--to=notebook", "--log-level=ERROR"]
+    cells = json.loads(crib("jupyter", "nbconvert", *flags, path))["cells"]
+    return json.dumps([cell.get("outputs") for cell in cells])
+
+
+def beside() -> None:
+    """A cell must find files by paths from its notebook's folder."""
+    folder = WORK / "my data" / "deep"
+    folder.mkdir(parents=True)
+    (folder / "beside.csv").write_text("n\n3\n")
+    (folder.parent / "above.csv").write_text("n\n1\n2\n")
+    source = """import "github.com/cribbook/crib/pkg/dataset"
+import "github.com/cribbook/crib/pkg/show"
+%%
+for _, name := range []string{"beside.csv", "../above.csv"} {
+    fmt.Print(show.Must(show.Must(dataset.ReadCSV(name, "n")).Numbers("n")))
+}"""
+    (folder / "mine.ipynb").write_text(json.dumps(notebook_of(files=source)))
+    shown = run_in_place(folder / "mine.ipynb")
+    assert re.search(r"\[3\].*\[1 2\]", shown), shown
+
+
+def release() -> None:
+    """A lecturer needs no network either."""
+    crib("new", WORK / "stats101")
+    command = ["crib", "release", "--out", str(WORK / "stats101.zip")]
+    subprocess.run(command, cwd=WORK / "stats101", check=True)
+
+
+def added() -> None:
+    """The release's lesson and checks must run, as the built-in ones do."""
+    (lesson,) = (WORK / "stats101" / "notebooks").glob("*.ipynb")
+    (sheet,) = (WORK / "stats101" / "exercises").glob("*.ipynb")
+    assert "image/png" in run_in_place(lesson)
+    assert "not attempted" in run_in_place(sheet)
+    checked = subprocess.run(["crib", "check", sheet], capture_output=True, check=False)
+    assert checked.returncode == 1 and b"not attempted" in checked.stdout, checked
 
 
 def check() -> None:
@@ -169,11 +214,11 @@ def owner() -> None:
 
 
 def hub() -> None:
-    """A hub's usual command must fill an empty home. The image has no proxy."""
+    """A hub's usual command must fill an empty home, baked release and all."""
     token = secrets.token_hex()
     Path("/tmp/hub.py").write_text(f"""
 import os, jupyterhub.proxy
-class NoProxy(jupyterhub.proxy.Proxy):
+class NoProxy(jupyterhub.proxy.Proxy):  # the image has none
     should_start = False
     async def add_route(self, *route): pass
     async def delete_route(self, route): pass
@@ -196,6 +241,7 @@ c.Spawner.http_timeout = 300
             fetch(f"{user}/server", token, "POST")
             api = "http://127.0.0.1:8888/user/student-001/api"
             wait(lambda: fetch(f"{api}/contents/notebooks/{CHAPTER}", token)[0] == 200)
+            assert fetch(f"{api}/contents/stats101/exercises", token)[0] == 200
             assert "Go (Crib)" in fetch(f"{api}/kernelspecs", token)[1]
         finally:
             server.terminate()
