@@ -2,7 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -12,8 +14,14 @@ var onWindows = []string{"verify", "book", "version"}
 
 // forSystem makes each of root's commands that cannot work on the system say so, and do nothing else.
 func forSystem(goos string, root *cobra.Command) *cobra.Command {
+	if goos != "windows" {
+		return root
+	}
 	for _, cmd := range root.Commands() {
-		if goos != "windows" || slices.Contains(onWindows, cmd.Name()) {
+		if cmd.Name() == "verify" {
+			cmd.Args, cmd.RunE = withWildcards(cmd.Args), withWildcards(cmd.RunE)
+		}
+		if slices.Contains(onWindows, cmd.Name()) {
 			continue
 		}
 		cmd.Short += " (needs WSL or Docker)"
@@ -26,4 +34,19 @@ func forSystem(goos string, root *cobra.Command) *cobra.Command {
 		}
 	}
 	return root
+}
+
+// withWildcards expands *.md and the like, which Windows' shells leave to the program. No name there can hold * or ?.
+func withWildcards(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		var names []string
+		for _, arg := range args {
+			found, _ := filepath.Glob(strings.ReplaceAll(arg, "[", "[[]")) // what matches nothing is reported as missing
+			if len(found) == 0 || !strings.ContainsAny(arg, "*?") {
+				found = []string{arg}
+			}
+			names = append(names, found...)
+		}
+		return run(cmd, names)
+	}
 }

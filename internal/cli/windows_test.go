@@ -1,12 +1,17 @@
 package cli
 
 import (
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"github.com/cribbook/crib/internal/testkit/need"
 )
 
 func TestOnWindowsACommandWorksOrPointsElsewhere(t *testing.T) {
@@ -19,6 +24,7 @@ func TestOnWindowsACommandWorksOrPointsElsewhere(t *testing.T) {
 		root := forSystem("windows", rootCommand(files))
 		root.SetArgs(args)
 		root.SetOut(io.Discard)
+		root.SetErr(io.Discard)
 		return root.ExecuteContext(t.Context())
 	}
 	for _, cmd := range rootCommand(files).Commands() {
@@ -34,11 +40,50 @@ func TestOnWindowsACommandWorksOrPointsElsewhere(t *testing.T) {
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("a command wrote %v before it refused", left)
 	}
-	notes := filepath.Join(dir, "notes.md")
-	if err := os.WriteFile(notes, []byte("$1 + 1 = 2$\r\n"), 0o666); err != nil {
-		t.Fatal(err)
+	for name, text := range map[string]string{"a [1].md": "$1 + 1 = 2$\r\n", "b.md": "$1 + 1 = 3$\r\n"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
 	}
-	if err := run("verify", notes); err != nil {
-		t.Error(err)
+	for pattern, want := range map[string]error{"a [1].md": nil, "a [1].*": nil, "*.md": exitStatus(1), "*.tex": exitStatus(2)} {
+		if err := run("verify", filepath.Join(dir, pattern)); !errors.Is(err, want) {
+			t.Errorf("verify %s gave %v, want %v", pattern, err, want)
+		}
+	}
+}
+
+// An editor on Windows, or a clone older than .gitattributes, gives the course's own files CRLF.
+func TestCRLFChangesNeitherTheBookNorAVerdict(t *testing.T) {
+	need.Time(t)
+	made := map[string]map[string]string{}
+	for _, ending := range []string{"\n", "\r\n"} {
+		files, top := fstest.MapFS{}, os.DirFS("../..")
+		for _, pattern := range []string{"course.json", "go.*", "NOTICE", "*/*.ipynb", "*/src/*.md", "*/samples/*.md", "pkg/check/*/*.json"} {
+			names, _ := fs.Glob(top, pattern)
+			for _, name := range names {
+				files[name] = &fstest.MapFile{Data: []byte(strings.ReplaceAll(contents(t, "../..", name), "\n", ending))}
+			}
+		}
+		site, said := t.TempDir(), new(strings.Builder)
+		for _, args := range [][]string{{"book", "--out", site}, {"verify", "--all", "../../solutions/01-monte-carlo-weights.ipynb"}} {
+			root := forSystem("windows", rootCommand(files))
+			root.SetArgs(args)
+			said.Reset()
+			root.SetOut(said)
+			if err := root.ExecuteContext(t.Context()); err != nil {
+				t.Fatalf("with %q, %s: %v", ending, args[0], err)
+			}
+		}
+		made[ending] = map[string]string{"the verdicts": said.String()}
+		pages, _ := fs.Glob(os.DirFS(site), "*/*.html")
+		more, _ := fs.Glob(os.DirFS(site), "*.html")
+		for _, page := range append(pages, more...) {
+			made[ending][page] = contents(t, site, page)
+		}
+	}
+	for name, want := range made["\n"] {
+		if want == "" || made["\r\n"][name] != want {
+			t.Errorf("CRLF changes %s", name)
+		}
 	}
 }
