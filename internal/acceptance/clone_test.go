@@ -76,5 +76,8 @@ func TestTheImagesIngredients(t *testing.T) {
 	s.set("CRIB_TOOLS", libexec)
 	s.set("CRIB_WORKSPACE", s.workspace())
 	s.set("CRIB_DROPPED", "1") // the test's folders are its own user's
+	s.set("CRIB_RELEASES", libexec)
 	contains(t, s.run("version"), "crib 0.")
+	succeed(t, os.WriteFile(filepath.Join(libexec, "cut short.zip"), nil, 0o666))
+	contains(t, s.run("init"), "cut short.zip was not added", "Your work is in "+s.workspace())
 }
