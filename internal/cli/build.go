@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cribbook/crib/internal/author/build"
+	"github.com/cribbook/crib/internal/author/checks"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/student/env"
 	"github.com/cribbook/crib/internal/whole"
@@ -127,7 +128,29 @@ func (b *builder) run() error {
 		}
 		return b.stale(paths)
 	}
+	if err := b.vet(targets); err != nil {
+		return err
+	}
 	return b.buildAll(targets)
+}
+
+// vet tries the checks of each chapter whose solutions are to be built.
+func (b *builder) vet(targets []build.Target) error {
+	moduleDir, err := b.module()
+	if err != nil {
+		return err
+	}
+	var refusals []error
+	for _, t := range targets {
+		if t.Path == course.Solution.Path(t.Chapter.Name) {
+			warnings, err := checks.Vet(b.cmd.Context(), moduleDir, t.Chapter)
+			for _, warning := range warnings {
+				fmt.Fprintln(b.cmd.ErrOrStderr(), "warning:", warning)
+			}
+			refusals = append(refusals, err)
+		}
+	}
+	return errors.Join(refusals...)
 }
 
 func (b *builder) stale(paths []string) error {
@@ -143,8 +166,23 @@ func (b *builder) stale(paths []string) error {
 
 // writeChecks brings up to date the files under pkg/check that a build makes.
 func (b *builder) writeChecks() error {
+	defer noticeIfSlow(b.cmd.ErrOrStderr()).Stop()
 	moduleDir, err := b.module()
 	if err != nil {
+		return err
+	}
+	declared := map[string][]byte{}
+	for _, ch := range b.chapters {
+		path, text, err := checks.Generate(b.cmd.Context(), moduleDir, ch)
+		if err != nil {
+			return err
+		}
+		declared[path] = text
+	}
+	if err := b.write(changed(b.course, declared)); err != nil {
+		return err
+	}
+	if moduleDir, err = b.module(); err != nil {
 		return err
 	}
 	stale, err := staleChecks(b.cmd.Context(), b.course, b.chapters, moduleDir)

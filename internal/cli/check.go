@@ -140,7 +140,7 @@ func readAnswers(path string) (*notebook.Notebook, error) {
 func (k *checker) check(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook) (*answer.Report, error) {
 	c, err := k.courses.course(ch.CourseID())
 	if err == nil && k.graders[c.ID] == nil {
-		k.graders[c.ID], err = courseGrader(ctx, c, answer.Options{})
+		k.graders[c.ID], err = courseGrader(ctx, c, answer.Options{Practice: true})
 	}
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/cribbook/crib/internal/answer"
+	"github.com/cribbook/crib/internal/author/release"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/student/env"
 )
@@ -47,6 +48,11 @@ func courseGrader(ctx context.Context, c *course.Course, options answer.Options)
 		}
 		if len(stale) > 0 {
 			return nil, fmt.Errorf("the checks have changed since the course was built: run \"crib build\" in %s", c.Dir)
+		}
+	}
+	if c.ID != course.BuiltInID && !c.Released {
+		if options.Private, err = release.Private(c); err != nil {
+			return nil, err
 		}
 	}
 	return answer.New(ctx, moduleDir, options)

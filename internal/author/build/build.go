@@ -44,6 +44,9 @@ func Targets(c *course.Course, chapters []*course.Chapter) ([]Target, error) {
 			if err != nil {
 				return nil, err
 			}
+			if kind == course.Solution {
+				hash = withPrivateInputs(hash, chapter)
+			}
 			t.nb.Metadata.Crib.Inputs = hash
 			t.Stale = !t.matchesSaved(c.Files)
 			targets = append(targets, t)

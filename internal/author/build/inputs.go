@@ -45,6 +45,23 @@ func inputsHash(c *course.Course, nb *notebook.Notebook, runs bool) (string, err
 	return fmt.Sprintf("%x", h.Sum(nil)[:12]), nil
 }
 
+// withPrivateInputs adds to a hash what no cell shows of a chapter's checks, so that a build tries them again when that changes.
+func withPrivateInputs(hash string, ch *course.Chapter) string {
+	h := sha256.New()
+	fmt.Fprintln(h, hash)
+	for _, e := range ch.Exercises {
+		if e.Declared != nil {
+			fmt.Fprintf(h, "%q\n", e.Declared.Block.Text)
+		}
+		for _, s := range e.Samples {
+			fmt.Fprintf(h, "%q %q %t\n", s.Code, s.Diagnosis, s.Worthless)
+		}
+	}
+	hidden, _ := course.ReadTree(ch.Files, ch.ChecksDir()+"/"+course.HiddenPackage) // inputsHash has read all of pkg
+	fmt.Fprintf(h, "%q", hidden)
+	return fmt.Sprintf("%x", h.Sum(nil)[:12])
+}
+
 // reachedFiles reads the packages that the cells name, in the course and in the built-in one, with those that they import.
 func reachedFiles(c *course.Course, nb *notebook.Notebook) (map[string][]byte, error) {
 	var code strings.Builder

@@ -4,7 +4,6 @@ package release
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -69,7 +68,10 @@ func (r *Release) Make(c *course.Course, now time.Time) (err error) {
 	if r.Files, err = c.Public(r.Chapters, r.Assignments, now); err != nil {
 		return err
 	}
-	if err := errors.Join(r.addPackages(c), r.addNotebooks(c)); err != nil {
+	if err := r.addPackages(c); err != nil {
+		return err
+	}
+	if err := r.addNotebooks(c); err != nil {
 		return err
 	}
 	if err := findAnswers(c, r.Files); err != nil {
@@ -86,6 +88,21 @@ func (r *Release) Make(c *course.Course, now time.Time) (err error) {
 		return fmt.Errorf("\"crib add\" would refuse this release: %w", err)
 	}
 	return nil
+}
+
+// Private returns the import paths of the course's packages that no release of it holds. An answer may not import them.
+func Private(c *course.Course) (paths []string, err error) {
+	r := &Release{Chapters: c.Chapters}
+	if r.Files, err = c.Public(c.Chapters, nil, time.Time{}); err != nil {
+		return nil, err
+	}
+	if err := r.addPackages(c); err != nil {
+		return nil, err
+	}
+	for _, dir := range r.LeftOut {
+		paths = append(paths, course.ModuleOf(c.ID)+"/"+dir)
+	}
+	return paths, nil
 }
 
 // addNotebooks adds each lesson as it was built, and each sheet as it is laid out.
