@@ -143,12 +143,15 @@ for _, name := range []string{"beside.csv", "../above.csv"} {
 def release() -> None:
     """A lecturer needs no network either."""
     crib("new", WORK / "stats101")
+    (WORK / "stats101" / "data").mkdir(exist_ok=True)
+    (WORK / "stats101" / "data" / "counts.csv").write_text("n\n1\n2\n")
     command = ["crib", "release", "--out", str(WORK / "stats101.zip")]
     subprocess.run(command, cwd=WORK / "stats101", check=True)
 
 
 def added() -> None:
     """The release's lesson and checks must run, as the built-in ones do."""
+    assert (WORK / "stats101" / "data" / "counts.csv").exists()
     (lesson,) = (WORK / "stats101" / "notebooks").glob("*.ipynb")
     (sheet,) = (WORK / "stats101" / "exercises").glob("*.ipynb")
     assert "image/png" in run_in_place(lesson)

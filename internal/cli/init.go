@@ -88,6 +88,9 @@ func reportChanges(out io.Writer, changes []workspace.Change) {
 func trust(cmd *cobra.Command, e *env.Env, w *workspace.Workspace, changes []workspace.Change) error {
 	var paths []string
 	for _, c := range changes {
+		if filepath.Ext(c.Path) != ".ipynb" {
+			continue // a course's data
+		}
 		if c.Pristine {
 			paths = append(paths, filepath.Join(w.Dir, c.Path))
 		} else if c.Beside != "" {
