@@ -22,7 +22,7 @@ const (
 	nearlyAll = 0.85
 )
 
-// passage is how many rare fingerprints in one answer are enough by themselves: some 8 lines of Go, or 35 words.
+// passage is how many rare fingerprints in one answer are enough by themselves: some 10 lines of Go, or 35 words.
 var passage = map[Kind]int{Code: 36, Writing: 18}
 
 // threshold is the log of the odds that a pair must beat: half the number of pairs, and at least 1,000.
@@ -35,6 +35,7 @@ func (x *index) threshold() float64 {
 // An answer that matches multiplies the odds by (1 + 1/chance)/2, and any other halves them. One long passage is enough alone.
 func (x *index) compare(a, b *profile) link {
 	l, long := link{a: a, b: b, items: map[int]int{}}, false
+	all, rarities, own := true, 0, 0
 	for item := range x.sheet.items {
 		if len(a.prints[item]) == 0 || len(b.prints[item]) == 0 {
 			continue
@@ -47,6 +48,9 @@ func (x *index) compare(a, b *profile) link {
 			l.items[item] = m.others
 		}
 		l.odds -= math.Ln2
+		if all, rarities = all && (m.empty || m.share >= nearlyAll), rarities+m.rare; m.share > 0 && m.chance < natural {
+			own++
+		}
 		long = long || m.rare >= passage[x.kind]
 	}
 	if x.kind == Writing && x.sameThroughout(a, b) {
@@ -57,7 +61,9 @@ func (x *index) compare(a, b *profile) link {
 		}
 		long = true
 	}
-	if long {
+	// A short sheet has too few answers to reach the threshold, so it is enough that they all match,
+	// with some rare parts, or with every fingerprint the same and two answers that are not the usual ones.
+	if long || all && rarities >= passage[x.kind]/3 || a == b && own >= 2 {
 		l.odds = max(l.odds, 1) + x.threshold()
 	}
 	return l
@@ -105,6 +111,7 @@ type match struct {
 	share  float64 // of the shorter one's fingerprints, by weight, so that padding hides nothing
 	others int     // students who have nearly all of that too
 	chance float64 // that a student has it
+	empty  bool    // neither has anything but what much of the class has
 	rare   int     // how many rare fingerprints they share
 }
 
@@ -131,6 +138,7 @@ func (x *index) match(a, b *profile, item int) (m match) {
 		}
 	}
 	if x.steps += len(a.prints[item]) + len(b.prints[item]); both == 0 {
+		m.empty = onlyA+onlyB == 0
 		return m
 	}
 	m.share = both / (both + min(onlyA, onlyB))

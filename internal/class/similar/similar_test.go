@@ -145,3 +145,22 @@ func TestWorkGrowsWithTheClass(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortSheet(t *testing.T) {
+	found, alarms := 0, 0
+	const tries = 20
+	for seed := range uint64(tries) {
+		c := newClass(Code, 0, seed)
+		c.items, c.ids = []Item{c.items[1], c.items[5]}, []string{c.ids[1], c.ids[5]}
+		for range 30 {
+			c.add(c.independent())
+		}
+		alarms += len(c.find().Groups)
+		if copier := c.copyOf(0, 2); together(c.find(), 0, copier) {
+			found++
+		}
+	}
+	if t.Logf("found %d of %d, with %d false alarms", found, tries, alarms); found < tries/2 || alarms > tries/2 {
+		t.Fail()
+	}
+}
