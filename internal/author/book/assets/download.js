@@ -1,4 +1,3 @@
-/* exported saveNotebook */
 "use strict";
 
 // On a page opened as a file, a browser shows the notebook that a link names, and does not save it.
@@ -6,7 +5,7 @@
 const downloadLink = /** @type {HTMLAnchorElement | null} */ (document.querySelector(".actions a[download]"));
 
 /** @param {string} text the notebook */
-function saveNotebook(text) {
+function saveNotebook(text) { // eslint-disable-line no-unused-vars
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
   link.download = downloadLink?.getAttribute("href") ?? "";

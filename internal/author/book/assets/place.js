@@ -1,4 +1,3 @@
-/* exported keepPlace */
 "use strict";
 
 /**
@@ -6,7 +5,7 @@
  * the history. On a return to that entry it sets the folds and sliders as they were.
  * @returns {() => void} scrolls back to the place, once the page has its final height
  */
-function keepPlace() {
+function keepPlace() { // eslint-disable-line no-unused-vars -- book.js calls it
   const folds = [...document.querySelectorAll("details")];
   const sliders = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("input[type=range]")]);
 
