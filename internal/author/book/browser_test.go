@@ -77,7 +77,7 @@ func TestInABrowser(t *testing.T) {
 		width     int64
 	}{
 		{"a file on a desk", onDisk, 1280},
-		{"a server on a phone", onServer, 340},
+		{"a server on a phone", onServer, 390},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p := browser.New(t)
@@ -102,6 +102,10 @@ func TestInABrowser(t *testing.T) {
 
 func tryPages(t *testing.T, p *browser.Page, top string) {
 	width := browser.Eval[int64](p, "innerWidth")
+	if width < 1000 {
+		p.Do(chromedp.EmulateViewport(340, 800)) // the narrowest of phones
+		defer p.Do(chromedp.EmulateViewport(width, 800))
+	}
 	for _, name := range slices.Sorted(maps.Keys(realPages(t))) {
 		open(p, top+name)
 		for _, fault := range browser.Eval[[]string](p, faults) {

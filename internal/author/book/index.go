@@ -24,6 +24,8 @@ type entry struct {
 	Results  []string `json:"results,omitempty"` // that it derives
 	Passages []string `json:"passages,omitempty"`
 	Code     []string `json:"code,omitempty"`
+
+	rows []string // of tables and derivations, which make worse extracts than prose
 }
 
 var (
@@ -52,9 +54,17 @@ func (e *entry) read(n *html.Node) (done bool) {
 		e.Results = append(e.Results, searchable(text(n)))
 	case dom.HasClass(n.Parent, "crib-derivation"):
 		if _, row, ok := strings.Cut(text(n), formulaMark); ok { // without its number and tick
-			e.Passages = append(e.Passages, searchable(formulaMark+row))
+			e.rows = append(e.rows, searchable(formulaMark+row))
 		}
-	case dom.Is(n, "p", "li", "tr", "h4"):
+	case dom.Is(n, "tr"):
+		var cells []string
+		for cell := range n.ChildNodes() {
+			if words := searchable(text(cell)); words != "" {
+				cells = append(cells, words)
+			}
+		}
+		e.rows = append(e.rows, strings.Join(cells, " · "))
+	case dom.Is(n, "p", "li", "h4"):
 		e.Passages = append(e.Passages, searchable(text(n)))
 		e.Terms = append(e.Terms, introduced(n)...)
 	case dom.Is(n, "img") && dom.Get(n, "alt") != "", dom.Get(n, "role") == "img":
@@ -112,6 +122,7 @@ func (s Site) addIndex(pages []*page) error {
 		for _, sec := range p.Sections {
 			e := sec.entry
 			e.Address, e.Page, e.IsSheet = p.Path+"#"+sec.ID, p.Label+" · "+p.Title, p.IsSheet
+			e.Passages = slices.Concat(e.Passages, e.rows)
 			e.Terms = slices.Concat(e.Terms, e.acronyms())
 			entries = append(entries, e)
 		}

@@ -23,8 +23,8 @@ function measure() {
     const needed = line.matches("[width=full]") ? parseFloat(style.minWidth) : parts.reduce((sum, part) => sum + width(part), 0);
     return needed / parseFloat(style.fontSize);
   });
-  const inline = [...document.querySelectorAll(":is(p, li) > .math:not([data-display], .broken)")];
-  const long = inline.map((span) => Math.max(width(span), span.scrollWidth) > span.parentNode.clientWidth);
+  const inline = [...document.querySelectorAll(":is(p, li, .reference td) > .math:not([data-display], .broken)")];
+  const long = inline.map((span) => Math.max(width(span), span.scrollWidth) > span.parentNode.clientWidth - (span.closest("td") ? 16 : 0));
   lines.forEach((line, i) => ems[i] > 0 && line.style.setProperty("--ems", (1.02 * ems[i]).toFixed(2)));
   inline.forEach((span, i) => span.classList.toggle("long", long[i]));
 }
