@@ -84,6 +84,9 @@ var notebookLink = regexp.MustCompile(`\]\(([^)#]+\.ipynb)[^)]*\)`)
 func TestLinksBetweenNotebooks(t *testing.T) {
 	c, _ := load(t)
 	exists := map[string]bool{}
+	for _, r := range c.References() {
+		exists[r.Path] = true
+	}
 	for _, chapter := range c.Chapters {
 		exists[course.Lesson.Path(chapter.Name)], exists[course.Sheet.Path(chapter.Name)] = true, true
 	}

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,7 +51,24 @@ func (w *Workspace) Update(files fs.FS) ([]Change, error) {
 		more, failure := w.bringCourse(c)
 		changes, err = append(changes, more...), errors.Join(err, failure)
 	}
+	if c, failure := course.Load(files); failure == nil && err == nil { // the notebooks do not wait on their sources
+		more, err := w.bringReferences(c)
+		return append(changes, more...), err
+	}
 	return changes, err
+}
+
+// bringReferences puts the page of notation and the index of results beside the built-in lessons.
+func (w *Workspace) bringReferences(c *course.Course) ([]Change, error) {
+	files := map[string][]byte{}
+	for _, r := range c.References() {
+		data, err := r.Notebook.Bytes()
+		if err != nil {
+			return nil, err
+		}
+		files[r.Path] = data
+	}
+	return w.bring(course.InMemory(files), "", slices.Sorted(maps.Keys(files)))
 }
 
 // AddSolution brings in a chapter's worked answers, on the same terms as [Workspace.Update].
