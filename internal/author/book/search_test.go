@@ -32,7 +32,7 @@ func trySearch(t *testing.T, p *browser.Page, top string) {
 	open(p, found[0])
 	p.Wait(`Math.abs(document.querySelector(":target").getBoundingClientRect().top) < 100`)
 
-	for query, some := range map[string]bool{"NewPCG": true, "the": true, "ε": true, `<img src=x onerror="zzzz">`: false, `(.*\`: false} {
+	for query, some := range map[string]bool{"NewPCG": true, "the": true, "ε": true, `<img src=x onerror="zzzz">`: true, "zzzz": false, `(.*\`: false} {
 		open(p, top+"search.html?q="+url.QueryEscape(query))
 		if got := browser.Eval[[]string](p, links); (len(got) > 0) != some {
 			t.Errorf("a search for %s found %q", query, got)
@@ -56,10 +56,10 @@ func TestSearchFindsWhereATermIsTaught(t *testing.T) {
 		"01 inverting-c-by-sherman-morrison":       "Sherman Morrison, sherman-morrison formula",
 		"01 is-it-consistent":                      "consistent",
 		"02 the-transition-kernel":                 "detailed balance, reversible, transition kernels",
-		"02 the-metropolis-hastings-kernel":        "Metropolis-Hastings, metropolis hastings, Metropolis–Hastings, MH",
+		"02 the-metropolis-hastings-kernel":        "Metropolis-Hastings, metropolis hastings, Metropolis–Hastings, MH, Metropolis",
 		"02 the-algorithm":                         "burn-in, burnin, burn in, random walk",
 		"02 how-much-is-a-chain-worth":             "ESS, effective sample size, MCSE, autocorrelation, auto-correlation",
-		"02 a-missed-mode":                         "R-hat, rhat, R hat, R̂, Rhat",
+		"02 a-missed-mode":                         "R-hat, rhat, R hat, R̂, Rhat, split R-hat",
 		"02 invariance-is-not-convergence":         "total variation, spectral gap, irreducible",
 		"03 close-on-average-far-apart-at-a-point": "RKHS, Hilbert space",
 		"03 the-fit-is-a-sum-of-kernel-functions":  "representer theorem, representer",
@@ -69,7 +69,7 @@ func TestSearchFindsWhereATermIsTaught(t *testing.T) {
 		"03 choosing-λ-and-ℓ":                      "cross validation",
 		"04 the-unadjusted-langevin-algorithm":     "ULA, Euler-Maruyama",
 		"04 the-metropolis-adjustment":             "MALA, mala, Metropolis adjusted Langevin",
-		"05 optional-moves-on-an-ellipse":          "pCN, PCN, Crank-Nicolson, elliptical slice",
+		"05 optional-moves-on-an-ellipse":          "pCN, PCN, Crank-Nicolson, elliptical slice, slice sampling",
 		"05 gibbs-sampling":                        "Gibbs sampling, Gibbs, truncated normal",
 		"05 gaussian-processes":                    "Gaussian process",
 		"05 geweke-s-test":                         "Geweke",

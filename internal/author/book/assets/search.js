@@ -45,24 +45,33 @@ const index = new MiniSearch({
 index.addAll(sections.map((section, id) => ({ id, ...section })));
 
 /**
- * find returns the sections that hold all the words, the best first.
- * @param {string} text
+ * teacherOf returns the first section of a lesson that introduces a term, or has it for a heading, or else -1.
+ * Failing that, the term is taught with one that adds a word to it, as "Gibbs sampling" does to "Gibbs".
+ * @param {string} term
  */
-function find(text) {
+function teacherOf(term) {
+  const key = keyOf(term);
+  const cuts = [/^$/, /: .*/, /[ \p{Pd}][^ \p{Pd}]+$/u, /^\S+ /]; // nothing, a subtitle, the last word, the first
+  const teaches = (/** @type {Section} */ s, /** @type {RegExp} */ cut) =>
+    !s.isSheet && [s.heading.replace(/^(the|an?) /i, ""), ...(s.terms ?? [])].some((name) => keyOf(name.replace(cut, "")) === key);
+  return cuts.map((cut) => sections.findIndex((s) => teaches(s, cut))).find((id) => id >= 0) ?? -1;
+}
+
+/**
+ * find returns the sections that hold all the words, or some of them, the best first.
+ * @param {string} text
+ * @param {boolean} all
+ */
+function find(text, all) {
   const parts = compounds(text).slice(0, 20);
   /** @type {(words: string[], apart: object[] | string[]) => object} */
   const joinedOr = (words, apart) => ({ combineWith: "OR", queries: [words.join(""), { combineWith: "AND", queries: apart }] });
-  const query = joinedOr(parts.flat(), parts.map((words) => joinedOr(words, words)));
+  const each = parts.map((words) => joinedOr(words, words));
+  const query = all ? joinedOr(parts.flat(), each) : { combineWith: "OR", queries: each };
   const boostDocument = (/** @type {number} */ id) => (sections[id].isSheet ? 0.4 : 1);
   let hits = index.search(query, { boostDocument, prefix: (/** @type {string} */ word) => word.length > 3, weights: { prefix: 0.2, fuzzy: 0.2 } });
   if (!hits.length) hits = index.search(query, { boostDocument, fuzzy: (/** @type {string} */ word) => (word.length > 6 ? 1 : 0) });
-
-  // A term is taught by the first lesson that introduces it, or has it for a heading.
-  // Failing that, it is taught with the first term that adds a word to it, as "Gibbs sampling" does to "Gibbs".
-  const key = keyOf(text);
-  /** @type {(form: (term: string) => string) => number} */
-  const firstWith = (form) => sections.findIndex((s) => !s.isSheet && [s.heading.replace(/^(the|an?) /i, ""), ...(s.terms ?? [])].some((term) => keyOf(form(term)) === key));
-  const teacher = [firstWith((term) => term), firstWith((term) => term.replace(/ \S+$/, ""))].find((id) => id >= 0);
+  const teacher = (all ? [text, text.trim().replace(/ \S+$/, "")] : parts.map((words) => words.join("-"))).map(teacherOf).find((id) => id >= 0);
   return hits.sort((a, b) => Number(b.id === teacher) - Number(a.id === teacher));
 }
 
@@ -125,13 +134,14 @@ function search(query) {
   const list = /** @type {HTMLElement} */ (document.getElementById("results"));
   const status = /** @type {HTMLElement} */ (document.getElementById("count"));
   const asked = compounds(query).length > 0;
-  const found = asked ? find(query) : [];
-  list.replaceChildren(...found.slice(0, mostShown).map((hit) => result(sections[hit.id], hit.terms)));
+  const found = asked ? find(query, true) : [];
+  const near = asked && !found.length ? find(query, false) : [];
+  list.replaceChildren(...[...found, ...near].slice(0, mostShown).map((hit) => result(sections[hit.id], hit.terms)));
   typeset(list);
   // A formula may need a macro from its own page.
   for (const span of list.querySelectorAll(".math.broken, .math:has(mtext[mathcolor=red])")) span.replaceWith("…");
   status.textContent = !asked ? "" : `${found.length || "No"} ${found.length > 1 ? "sections match" : "section matches"} “${query.trim()}”.` +
-    (found.length > mostShown ? ` These are the best ${mostShown}.` : "");
+    (found.length > mostShown ? ` These are the best ${mostShown}.` : "") + (near.length ? " These hold some of the words." : "");
 }
 
 const box = /** @type {HTMLInputElement} */ (document.getElementById("query"));
