@@ -74,7 +74,7 @@ func (a Autograder) Mark(ctx context.Context, g mark.Checker, dir string) (*Resu
 		lines = append(lines, a.notes(ch, report)...)
 		for _, r := range report.Results {
 			if weight := a.Weight(ch, r.ID); weight > 0 {
-				results.Tests = append(results.Tests, tests(ch.Exercise(r.ID).Title, r, weight, report.Flags)...)
+				results.Tests = append(results.Tests, tests(ch.Exercise(r.ID).Title, r, weight)...)
 			}
 		}
 	}
@@ -101,18 +101,12 @@ func (a Autograder) notes(ch *course.Chapter, report *answer.Report) (lines []st
 }
 
 // tests splits a result into what the student sees at once, and what waits until the grades are published.
-func tests(title string, r check.Result, weight float64, flags answer.Flags) []Test {
+func tests(title string, r check.Result, weight float64) []Test {
 	shown, hidden := r, r
 	shown.Criteria = slices.DeleteFunc(slices.Clone(r.Criteria), func(c check.Outcome) bool { return c.Hidden })
 	hidden.Criteria = slices.DeleteFunc(slices.Clone(r.Criteria), func(c check.Outcome) bool { return !c.Hidden })
 	if len(hidden.Criteria) == 0 {
 		return []Test{test(title, r, weight, "visible")}
-	}
-	// The last words of a program that died may quote a hidden input.
-	for _, f := range flags {
-		if f.Exercise == r.ID && r.Message != "" && f.Kind > answer.DoesNotCompile {
-			shown.Message = "The answer " + f.What() + ". More is shown when the grades are published."
-		}
 	}
 	later := test(title+": hidden criteria", hidden, weight, "after_published")
 	if len(shown.Criteria) == 0 && shown.Message == "" {

@@ -36,17 +36,14 @@ func TestHiddenCriteriaWaitForPublication(t *testing.T) {
 	r := check.Result{ID: "x", Status: check.Failed, Criteria: []check.Outcome{
 		{Name: "small", Marks: 3, Passed: true}, {Name: "secret name", Marks: 2, Hidden: true, Message: "secret input"},
 	}}
-	died := r
-	died.Message = "panic: secret input"
-	for _, got := range [][]Test{tests("X", r, 1.5, nil), tests("X", died, 1.5, answer.Flags{{Kind: answer.Crashed, Exercise: "x"}})} {
-		if len(got) != 2 {
-			t.Fatalf("got %+v", got)
-		}
-		if now := got[0]; now.Visibility != "visible" || now.Status != "passed" || now.Score != 4.5 || now.MaxScore != 4.5 || strings.Contains(now.Output, "secret") {
-			t.Errorf("at once: %+v", now)
-		}
-		if later := got[1]; later.Visibility != "after_published" || later.Score != 0 || later.MaxScore != 3 || !strings.Contains(later.Output, "secret name") {
-			t.Errorf("later: %+v", later)
-		}
+	got := tests("X", r, 1.5)
+	if len(got) != 2 {
+		t.Fatalf("got %+v", got)
+	}
+	if now := got[0]; now.Visibility != "visible" || now.Status != "passed" || now.Score != 4.5 || now.MaxScore != 4.5 || strings.Contains(now.Output, "secret") {
+		t.Errorf("at once: %+v", now)
+	}
+	if later := got[1]; later.Visibility != "after_published" || later.Score != 0 || later.MaxScore != 3 || !strings.Contains(later.Output, "secret name") {
+		t.Errorf("later: %+v", later)
 	}
 }

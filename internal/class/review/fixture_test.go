@@ -52,6 +52,9 @@ func TestMain(m *testing.M) {
 			q := must(gradebook.Open(dir, theCourse)).Chapter(chapter).Question(question)
 			q.Scheme = editScheme[scheme](q.Scheme)
 		}
+		if own := os.Getenv("CRIB_TEST_COURSE"); own != "" {
+			theCourse = must(course.Open(own, theCourse.Files))
+		}
 		server := must(review.Listen(must(gradebook.Open(dir, theCourse)), "127.0.0.1", port, os.Stderr))
 		fmt.Println(server.URL())
 		log.Fatal(server.Serve(context.Background()))
@@ -90,7 +93,7 @@ func (f folder) put(student int, answer gradebook.Answer) {
 	}
 }
 
-// serve starts a server in its own process. A setting is CRIB_TEST_PORT=N or CRIB_TEST_SCHEME=edit.
+// serve starts a server in its own process. A setting is CRIB_TEST_PORT=N, CRIB_TEST_COURSE=folder or CRIB_TEST_SCHEME=edit.
 func (f folder) serve(settings ...string) (address string, kill func()) {
 	cmd := exec.Command(must(os.Executable()))
 	cmd.Env, cmd.Stderr = slices.Concat(os.Environ(), []string{"CRIB_TEST_SERVE=" + f.Dir}, settings), os.Stderr

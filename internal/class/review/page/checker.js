@@ -33,6 +33,7 @@ export function drawChecker() {
   part($("checker"), [answer, others], () => [
     ...(suggestions.length > 0 ? [make("div", { className: "bar" }, make("h2", { className: "heading" }, "Reached in the answer"), button(`Accept ${count(suggestions.length, "suggested item")}`, "a"))] : []),
     ...suggestions.map((s) => make("div", { className: "reached" }, make("small", {}, `Item ${s.item + 1}, on line ${s.line}`), rich("div", s.html))),
-    ...(others > 0 ? [make("p", { className: "slip" }, `The same slip is in ${count(others, "other answer")}. `, button("Next", "g"), " ", button("Give them this comment", "d"))] : []),
+    ...(others > 0 ? [make("div", { className: "slip" }, `The same slip is in ${count(others, "other answer")}.`,
+      make("div", { className: "bar" }, button("Go to the next", "g"), button("Give them this comment", "d")))] : []),
   ]);
 }
