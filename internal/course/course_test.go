@@ -42,6 +42,10 @@ func Epsilon(values, probs []float64) float64 {
 	// END SOLUTION
 }
 ~~~
+
+~~~go worked
+drawIt()
+~~~
 `
 
 func load(lesson, sheet, samples string) (*course.Course, error) {
@@ -74,7 +78,7 @@ func TestLayout(t *testing.T) {
 	}
 	student, _ := chapter.Notebook(course.Sheet).Bytes()
 	master, _ := chapter.Notebook(course.Solution).Bytes()
-	for _, answer := range []string{"secret", "Because", "a reason"} {
+	for _, answer := range []string{"secret", "Because", "a reason", "drawIt"} {
 		if strings.Contains(string(student), answer) || !strings.Contains(string(master), answer) {
 			t.Errorf("%q belongs in the solution alone", answer)
 		}

@@ -106,6 +106,10 @@ func (c *Chapter) layOut(kind Kind) (nb *notebook.Notebook, origins []block) {
 				code.Metadata.Tags = []string{FailsTag}
 			}
 			nb.Cells = append(nb.Cells, code)
+		case worked:
+			if kind == Solution {
+				nb.Cells = append(nb.Cells, newCell(notebook.Code, fmt.Sprintf("%s-%d", cell, len(nb.Cells)+1), b.text))
+			}
 		case given:
 			nb.Cells = append(nb.Cells, gradedCell(notebook.Code, b.text, notebook.NBGrader{GradeID: b.id, Locked: true}))
 		case answer:

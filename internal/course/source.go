@@ -19,6 +19,7 @@ const (
 	cell    = "cell"    // ```go cell [fails]
 	given   = "given"   // ```go given ID
 	answer  = "answer"  // ```go answer ID
+	worked  = "worked"  // ```go worked, which only the solution shows
 	right   = "right"   // ```go right ID
 	wrong   = "wrong"   // ```go wrong ID DIAGNOSIS
 	zero    = "zero"    // ```go zero ID DIAGNOSIS
@@ -113,7 +114,7 @@ func readBlocks(files fs.FS, name string) ([]block, error) {
 		case opens != nil && fence == 0 && closer != "" && (closer == ":::" || opens[1] != ""):
 			return nil, fmt.Errorf("%s: this block is never closed before the one on line %d: end it with %s", current.at, number, closer)
 		case opens != nil && fence == 0 && closer == "":
-			kind, known := strings.ToLower(opens[3]), []string{cell, given, answer, right, wrong, zero}
+			kind, known := strings.ToLower(opens[3]), []string{cell, given, answer, worked, right, wrong, zero}
 			if opens[2] != "" {
 				known = []string{hint, written, scheme, let, derivation, declared}
 			}
