@@ -97,7 +97,7 @@ func TestVerifySaysWhereAndWhy(t *testing.T) {
 }
 
 func TestTheManualsFirstCross(t *testing.T) {
-	_, example, _ := strings.Cut(contents(t, "../../docs/formulas.md"), "```markdown\n")
+	_, example, _ := strings.Cut(contents(t, "../../docs/notes.md"), "```markdown\n")
 	example, _, _ = strings.Cut(example, "```")
 	if got, _ := verdicts(t, saved(t, "notes.md", example)); strings.Join(got, ", ") != "0:7 holds, 0:8 fails" {
 		t.Errorf("got %q", got)
