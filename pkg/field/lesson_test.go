@@ -36,7 +36,7 @@ func TestTheBrambleProject(t *testing.T) {
 		return held.LogPredictive(draws[100:])
 	}
 	gains := floats.SubTo(make([]float64, 162), scores(1, 0.4), scores(0.5, 0))
-	if gain, sd := stat.MeanStdDev(gains, nil); math.Abs(gain-0.07) > 0.04 || gain > 2.5*sd/math.Sqrt(162) {
-		t.Errorf("the nugget gains %v ± %v, want about 0.07 and one or two standard errors", gain, sd/math.Sqrt(162))
+	if gain, sd := stat.MeanStdDev(gains, nil); gain < 0 || gain > 0.1 || gain > 2*sd/math.Sqrt(162) {
+		t.Errorf("the nugget gains %v ± %v, want a few hundredths and at most two standard errors", gain, sd/math.Sqrt(162))
 	}
 }
