@@ -129,7 +129,7 @@ func TestNewerCribUpdatesAWorkspace(t *testing.T) {
 
 // TestOwnProgram does what the manual says, from the manual's own text.
 func TestOwnProgram(t *testing.T) {
-	_, section, _ := strings.Cut(read(repository, "docs/studying.md"), "## Your own programs")
+	_, section, _ := strings.Cut(read(repository, "docs/library.md"), "## Your own programs")
 	block := func(language string) string {
 		return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(section)[1]
 	}
