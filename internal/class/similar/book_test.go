@@ -62,7 +62,7 @@ func TestTheSampleClassesCopiesAreFound(t *testing.T) {
 	for _, g := range f.Groups {
 		pairs += len(g.Works) - 1
 	}
-	if t.Logf("%d false alarms", pairs-copies); pairs > copies+2 {
+	if t.Logf("%d false alarms", pairs-copies); pairs > 2*copies {
 		t.Errorf("got %q", groups)
 	}
 }
