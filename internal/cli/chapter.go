@@ -35,16 +35,6 @@ func completeChapter(files fs.FS) cobra.CompletionFunc {
 	}
 }
 
-// findChapter loads the course, and finds the chapter that a person means.
-func findChapter(files fs.FS, name string) (*course.Course, *course.Chapter, error) {
-	c, err := course.Load(files)
-	if err != nil {
-		return nil, nil, err
-	}
-	ch, err := c.Find(name)
-	return c, ch, err
-}
-
 // workspaceChapter returns the student's workspace, and the chapter that they mean, of any course in it.
 func workspaceChapter(cmd *cobra.Command, files fs.FS, name string) (*workspace.Workspace, *course.Chapter, error) {
 	courses, err := openLibrary(files, cmd.ErrOrStderr())
