@@ -235,6 +235,9 @@ func checkMathematics(cmd *cobra.Command, chapters []*course.Chapter, list bool)
 			fmt.Fprintln(cmd.OutOrStdout(), f)
 		}
 	}
+	for _, f := range audit.Undeclared {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", f)
+	}
 	for _, f := range audit.Problems {
 		fmt.Fprintln(cmd.ErrOrStderr(), f)
 	}

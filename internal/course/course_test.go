@@ -48,6 +48,8 @@ drawIt()
 ~~~
 `
 
+const manifest = `[{"ID": "01-epsilon", "Func": "Epsilon", "Criteria": [{"name": "all", "marks": 5}]}]`
+
 func load(lesson, sheet, samples string) (*course.Course, error) {
 	file := func(text string) *fstest.MapFile {
 		return &fstest.MapFile{Data: []byte(strings.ReplaceAll(text, "~~~", "```"))}
@@ -56,7 +58,7 @@ func load(lesson, sheet, samples string) (*course.Course, error) {
 		"notebooks/src/01-one.md":     file(lesson),
 		"solutions/src/01-one.md":     file(sheet),
 		"solutions/samples/01-one.md": file(samples),
-		"pkg/check/ch01/checks.json":  file(`[{"ID": "01-epsilon", "Func": "Epsilon", "Criteria": [{"name": "all", "marks": 5}]}]`),
+		"pkg/check/ch01/checks.json":  file(manifest),
 	})
 }
 
@@ -101,11 +103,16 @@ func TestLayout(t *testing.T) {
 func TestFaultsInASourceAreLocated(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"::: scheme", "::: schema", `01-one.md:21: "schema" is not one of`},
-		{"- 4: another", "four marks", "a line of a scheme reads"},
+		{"- 4: another", "four marks", "md:23: a line of a scheme reads"},
 		{"01-epsilon", "01-nothing", "01-one.md:28: 01-nothing has no check"},
 		{"01-epsilon", "01-why", "an id of its own"},
 		{"// BEGIN SOLUTION", "", "has no // BEGIN SOLUTION"},
-		{"}\n~~~\n", "}\n", "never closed"},
+		{"}\n~~~\n", "}\n", "md:28: this block is never closed"},
+		{"Think.\n:::", "Think.", "md:7: this block is never closed before the one on line 10"},
+		{"::: written 01-why", "written 01-why", "md:19: this closes no block"},
+		{"go answer 01-epsilon", "go", "md:30: students would see this solution"},
+		{"// END SOLUTION", "// END", "md:30: this has no // END SOLUTION"},
+		{"Why?", "Why\xe9", "md:5: this line is not in UTF-8"},
 	} {
 		_, err := load("# One", strings.Replace(sheet, c.old, c.new, 1), "")
 		if err == nil || !strings.Contains(err.Error(), c.want) {

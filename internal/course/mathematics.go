@@ -2,6 +2,7 @@ package course
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,6 +17,7 @@ type Passage struct {
 	Scope  formula.Scope // what it was checked in
 	Report *formula.Report
 
+	Declared bool      // a let block stands above it, so its author means it to be checked
 	Scheme   bool      // it is a mark scheme
 	Tied     bool      // some of its symbols come from Go, so only the kernel can check it all
 	Question *Question // of which it is the worked answer, or nil
@@ -26,7 +28,7 @@ type Passage struct {
 func (c *Chapter) Passages() []Passage {
 	var passages []Passage
 	add := func(b block, scope formula.Scope, text string) *Passage {
-		passages = append(passages, Passage{File: b.file, Line: b.line, Text: text, Scope: scope, Report: scope.Check(text), Scheme: b.kind == scheme, Tied: b.ties != ""})
+		passages = append(passages, Passage{File: b.file, Line: b.line, Text: text, Scope: scope, Report: scope.Check(text), Declared: c.declares(b), Scheme: b.kind == scheme, Tied: b.ties != ""})
 		return &passages[len(passages)-1]
 	}
 	for _, blocks := range [][]block{c.lesson, c.sheet} {
@@ -55,6 +57,13 @@ func (c *Chapter) Passages() []Passage {
 		}
 	}
 	return passages
+}
+
+// declares reports whether a let block bears on a block.
+func (c *Chapter) declares(b block) bool {
+	return slices.ContainsFunc(slices.Concat(c.lesson, c.sheet), func(above block) bool {
+		return above.kind == let && above.file == b.file && (above.question == nil && above.line < b.line || above.question != nil && above.question == b.question)
+	})
 }
 
 // A setting is what a question declares and says.

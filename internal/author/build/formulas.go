@@ -15,6 +15,7 @@ import (
 type Audit struct {
 	Displayed, Inline []formula.Relation // a scheme's relations count as displayed
 	Problems          []Finding          // each stops the build
+	Undeclared        []Finding          // displayed relations that are unchecked, where no symbols are declared
 	Excused           []Finding          // relations that are meant to fail, or to go unchecked
 }
 
@@ -28,7 +29,7 @@ type Finding struct {
 func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message) }
 
 // AuditFormulas checks the chapters' mathematics. No relation may fail, and no
-// displayed one may go unchecked, unless a comment on its row says that this is
+// displayed one below a let block may go unchecked, unless a comment on its row says that this is
 // meant, and why. Then it must do as the comment says.
 func AuditFormulas(chapters []*course.Chapter) *Audit {
 	a := new(Audit)
@@ -89,6 +90,8 @@ func (a *Audit) row(p course.Passage, row []formula.Relation) {
 			a.Excused = append(a.Excused, finding(p, rel.Line, "%s, as meant (%s): %s", meant, why, text))
 		case rel.Verdict == formula.Fails:
 			a.Problems = append(a.Problems, finding(p, rel.Line, "fails: %s\n\t%s", text, rel.Why))
+		case rel.Verdict == formula.Unchecked && displayed && !p.Declared:
+			a.Undeclared = append(a.Undeclared, finding(p, rel.Line, "unchecked, with no let block above it: %s", text))
 		case rel.Verdict == formula.Unchecked && displayed && rel.Follows == 0:
 			a.Problems = append(a.Problems, finding(p, rel.Line, "unchecked: %s\n\t%s\n\tIf that is meant, end the row with \"%% unchecked: why\".", text, rel.Why))
 		}

@@ -30,6 +30,8 @@ func TestTheBuildStopsWhereTheAuthorDidNotMeanIt(t *testing.T) {
 		{lesson: "$$a c = b d = b e % unchecked: an example$$", want: "md:7: unchecked"},
 		{lesson: "$$a c = b d = b e % unchecked 2: an example$$"},
 		{lesson: "::: let\n- $x$: real\n- $y$: unreal\n:::", want: "md:9: "},
+		{sheet: "$$a c = b d$$"},
+		{sheet: "$$1 + 1 = 3$$", want: "md:1: fails"},
 		{sheet: question(asks, worked, "- 1: $ab = ba$\n  reaches "+worked)},
 		{sheet: question(asks, "$(a+b)^2 = a^2 + b^2$", "- 1: it"), want: "solutions/src/01-one.md:13: fails"},
 		{sheet: question(asks, "$ab = ba$", "- 1: it"), want: "does not reach the sum"},
