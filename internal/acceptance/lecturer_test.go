@@ -133,6 +133,7 @@ func TestALecturersOwnCourse(t *testing.T) {
 	if read(s.dir, ownSheet) != work {
 		t.Error("adding the second release changed the student's work")
 	}
+	lecturer.write("submissions/bob/own.ipynb", read(lecturer.dir, "exercises/01-less-variance.ipynb"))
 	lecturer.write("submissions/ada/own.ipynb", work)
 	lecturer.write("submissions/ada/built-in.ipynb", read(s.dir, sheet))
 	t.Log(lecturer.run("mark", "submissions", "--course", ".", "--out", "marks"))

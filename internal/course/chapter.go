@@ -150,6 +150,7 @@ func (c *Chapter) addQuestion(q *Question, heading, answer int) {
 		if i >= heading {
 			b.question = q
 		}
+		shared.WriteString(macros(*b))
 		q.withheld = q.withheld || b.withheld && (b.question == nil || b.question == q)
 		if b.kind == let && b.question == nil {
 			shared.WriteString(b.text + "\n")

@@ -1,5 +1,5 @@
 // Package course reads the chapters from their Markdown sources, whose form
-// docs/authoring.md describes, and lays them out as notebooks.
+// docs/source-format.md describes, and lays them out as notebooks.
 package course
 
 import (

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cribbook/crib/internal/markup"
 	"github.com/cribbook/crib/pkg/formula"
 )
 
@@ -24,7 +25,7 @@ type Passage struct {
 }
 
 // Passages checks all the chapter's mathematics. Each passage knows the let
-// blocks above it, and nothing else that went before.
+// blocks and macros above it, and nothing else that went before.
 func (c *Chapter) Passages() []Passage {
 	var passages []Passage
 	add := func(b block, scope formula.Scope, text string) *Passage {
@@ -53,10 +54,28 @@ func (c *Chapter) Passages() []Passage {
 					add(opening, scope, b.title())
 				}
 				add(b, scope, b.text)
+				if defined := macros(b); defined != "" {
+					shared = shared.Check(defined).Scope
+				}
 			}
 		}
 	}
 	return passages
+}
+
+var newCommand = regexp.MustCompile(`\\((re)?newcommand|DeclareMathOperator|def)\b`)
+
+// macros returns the formulas of some prose that define commands. As in Jupyter, they hold from there on.
+func macros(b block) string {
+	var defined strings.Builder
+	if b.kind == prose && newCommand.MatchString(b.text) {
+		for _, f := range markup.Formulas(b.text) {
+			if newCommand.MatchString(f.TeX) {
+				defined.WriteString("$$" + f.TeX + "$$\n\n")
+			}
+		}
+	}
+	return defined.String()
 }
 
 // declares reports whether a let block bears on a block.

@@ -127,6 +127,9 @@ func readBlocks(files fs.FS, name string) ([]block, error) {
 			return nil, fmt.Errorf("%s:%d: this closes no block", name, number)
 		case current.kind != answer && marker.MatchString(line):
 			return nil, fmt.Errorf("%s:%d: students would see this solution: it belongs in a block that opens with ```go answer ID", name, number)
+		case marker.MatchString(line): // nbgrader and the checks know one spelling
+			line = strings.TrimRight(marker.ReplaceAllString(line, "// ${1} SOLUTION"), " \t")
+			line = marker.ReplaceAllStringFunc(line, strings.ToUpper)
 		case strings.HasPrefix(bare, "```") && !strings.Contains(strings.TrimLeft(bare, "`"), "`"):
 			if fence > 0 {
 				fence = 0

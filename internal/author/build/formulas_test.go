@@ -31,6 +31,8 @@ func TestTheBuildStopsWhereTheAuthorDidNotMeanIt(t *testing.T) {
 		{lesson: "$$a c = b d = b e % unchecked 2: an example$$"},
 		{lesson: "::: let\n- $x$: real\n- $y$: unreal\n:::", want: "md:9: "},
 		{sheet: "$$a c = b d$$"},
+		{sheet: "$$\\newcommand{\\two}{2}$$\n\n" + question("", "$$a + a = \\two a$$", "- 1: it")},
+		{lesson: "$\\newcommand{\\two}{2}$\n\n## Next\n\n$$a = \\two a$$", want: "md:11: fails"},
 		{sheet: "$$1 + 1 = 3$$", want: "md:1: fails"},
 		{sheet: question(asks, worked, "- 1: $ab = ba$\n  reaches "+worked)},
 		{sheet: question(asks, "$(a+b)^2 = a^2 + b^2$", "- 1: it"), want: "solutions/src/01-one.md:13: fails"},

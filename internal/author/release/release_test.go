@@ -178,7 +178,7 @@ func TestAReleaseHoldsNoSecret(t *testing.T) {
 func TestWhatWouldLeakIsRefused(t *testing.T) {
 	const copied = "SECRET := reference.Twice(x) +\n0*math.Sqrt(math.Abs(x))\n\treturn SECRET"
 	for want, changes := range map[string]map[string]string{
-		"01-one.md:43: students would find this worked answer in pkg/check/ch01/draw.go": {"pkg/check/ch01/draw.go": "package ch01\nfunc f() {" + copied + "}"},
+		"01-one.md:42: students would find this worked answer in pkg/check/ch01/draw.go": {"pkg/check/ch01/draw.go": "package ch01\nfunc f() {" + copied + "}"},
 		"worked answer in data/notes.txt":                                                {"data/notes.txt": copied},
 		"pkg/check/ch01/hidden/hidden.go is private":                                     {"pkg/check/ch01/draw.go": "package ch01\nimport _ \"course/stats/pkg/check/ch01/hidden\""},
 		"pkg/check/ch01/checks.json is private":                                          {"pkg/check/ch01/draw.go": "package ch01\n//go:embed *.json\nvar s string"},
