@@ -100,6 +100,7 @@ func TestALecturersOwnCourse(t *testing.T) {
 		s.set(name, proxy.URL)
 	}
 	contains(t, s.run("add", "ps1.zip"), "run as you")
+	s.run("init") // as crib lab does
 	s.dir = s.workspace()
 	s.answer(ownSheet, map[string]string{
 		"01-best-c":         `$\operatorname{Var}(cG) = c^2 \operatorname{Var} G$`,

@@ -11,6 +11,7 @@ import (
 	"github.com/cribbook/crib/internal/author/release"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/student/env"
+	"github.com/cribbook/crib/internal/student/workspace"
 )
 
 // courseVariable names the folder of the course that kernels run, where no workspace says which.
@@ -24,12 +25,15 @@ func openCourse(files fs.FS, dir string) (*course.Course, error) {
 	return course.Open(dir, files)
 }
 
-// courseAround returns the top of the course's folder that the current folder is in, or "".
+// courseAround returns the top of the course's folder that the current folder is in, or "". It looks no higher than a workspace.
 func courseAround() string {
 	dir, err := os.Getwd()
 	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, course.DescriptionFile)); err == nil {
 			return dir
+		}
+		if workspace.IsAt(dir) {
+			break
 		}
 	}
 	return ""

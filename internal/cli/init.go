@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -80,7 +81,11 @@ func reportChanges(out io.Writer, changes []workspace.Change) {
 	if len(added) == 1 {
 		fmt.Fprintf(out, "Copied in %s\n", added[0])
 	} else if len(added) > 1 {
-		fmt.Fprintf(out, "Copied in %d notebooks\n", len(added))
+		things := "notebooks"
+		if slices.ContainsFunc(added, func(name string) bool { return filepath.Ext(name) != ".ipynb" }) {
+			things = "files"
+		}
+		fmt.Fprintf(out, "Copied in %d %s\n", len(added), things)
 	}
 }
 
@@ -90,6 +95,9 @@ func trust(cmd *cobra.Command, e *env.Env, w *workspace.Workspace, changes []wor
 	for _, c := range changes {
 		if filepath.Ext(c.Path) != ".ipynb" {
 			continue // a course's data
+		}
+		if filepath.Ext(c.Path) != ".ipynb" { // a course's data
+			continue
 		}
 		if c.Pristine {
 			paths = append(paths, filepath.Join(w.Dir, c.Path))

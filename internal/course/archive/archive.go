@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/cribbook/crib/internal/course"
+	"github.com/cribbook/crib/internal/notebook"
 )
 
 // The most that a release may hold, unpacked.
@@ -198,13 +199,29 @@ func Course(files map[string][]byte, builtIn fs.FS) (*course.Course, error) {
 	case !c.Released:
 		return nil, errors.New(`it is a course's own folder, with the answers: "crib release" makes what students get`)
 	}
+	_, err = course.Packages(c.Files)
+	return c, err
+}
+
+// Notebooks requires that a release has each of its notebooks, and that they are its own.
+func Notebooks(c *course.Course) error {
 	for _, ch := range c.Chapters {
 		for _, kind := range []course.Kind{course.Lesson, course.Sheet} {
-			if ch.Has(kind) && files[kind.Path(ch.Name)] == nil {
-				return nil, fmt.Errorf("it lacks %s", kind.Path(ch.Name))
+			if !ch.Has(kind) {
+				continue
+			}
+			data, err := fs.ReadFile(c.Files, kind.Path(ch.Name))
+			if err != nil {
+				return fmt.Errorf("it lacks %s", kind.Path(ch.Name))
+			}
+			nb, err := notebook.Read(bytes.NewReader(data))
+			if err == nil && (nb.Major != 4 || nb.Metadata.Crib == nil || nb.Metadata.Crib.CourseID() != c.ID) {
+				err = errors.New("the file is not a notebook of this course")
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", kind.Path(ch.Name), err)
 			}
 		}
 	}
-	_, err = course.Packages(c.Files)
-	return c, err
+	return nil
 }

@@ -23,7 +23,7 @@ func description(id string) member {
 	return member{name: "course.json", text: `{"format": 1, "id": "` + id + `", "title": "T", "released": {"at": "2030-01-01T00:00:00Z"}}`}
 }
 
-var sound = []member{description("stats"), {name: "solutions/src/01-a.md", text: "# A"}, {name: "exercises/01-a.ipynb", text: "{}"}}
+var sound = []member{description("stats"), {name: "solutions/src/01-a.md", text: "# A"}, {name: "exercises/01-a.ipynb", text: `{"nbformat": 4, "cells": [], "metadata": {"crib": {"course": "stats"}}}`}}
 
 func zipOf(t testing.TB, members ...member) []byte {
 	var out bytes.Buffer
@@ -47,10 +47,14 @@ func zipOf(t testing.TB, members ...member) []byte {
 
 func open(data []byte) error {
 	files, err := archive.Read(data)
-	if err == nil {
-		_, err = archive.Course(files, nil)
+	if err != nil {
+		return err
 	}
-	return err
+	c, err := archive.Course(files, nil)
+	if err != nil {
+		return err
+	}
+	return archive.Notebooks(c)
 }
 
 func TestAStrangersZip(t *testing.T) {
@@ -85,6 +89,7 @@ func TestAStrangersZip(t *testing.T) {
 		{"no course.json", zipOf(t)},
 		{"no course.json", zipOf(t, sound[1:]...)},
 		{"lacks exercises/01-a.ipynb", zipOf(t, sound[:2]...)},
+		{"not a notebook of this course", zipOf(t, description("other"), sound[1], sound[2])},
 		{"the built-in course's", zipOf(t, description("crib"), sound[1], sound[2])},
 		{"cannot be a course's id", zipOf(t, description("../up"), sound[1], sound[2])},
 		{"cannot be a course's id", zipOf(t, description("exercises"), sound[1], sound[2])},

@@ -27,6 +27,9 @@ type Addition struct {
 // [Workspace.Update]. They go in a folder named for the course. The built-in course is in builtIn.
 func (w *Workspace) Add(builtIn fs.FS, files map[string][]byte) (*Addition, error) {
 	release, err := archive.Course(files, builtIn)
+	if err == nil {
+		err = archive.Notebooks(release)
+	}
 	if err != nil {
 		return nil, err
 	}

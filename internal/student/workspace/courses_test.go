@@ -8,13 +8,17 @@ import (
 	"testing"
 )
 
+func sheetSaying(words string) string {
+	return `{"nbformat": 4, "cells": [{"source": "` + words + `"}], "metadata": {"crib": {"course": "stats"}}}`
+}
+
 // released returns a release, made in the given year, of one chapter and the assignment that sets it.
 func released(year int, number, words string) map[string][]byte {
 	return map[string][]byte{
 		"course.json": fmt.Appendf(nil, `{"format": 1, "id": "stats", "title": "S", "released": {"at": "%d-01-01T00:00:00Z", "partial": true},
 			"assignments": [{"id": "ps%s", "items": ["%[2]s-why"]}]}`, year, number),
 		"solutions/src/" + number + "-a.md":  []byte("# " + words + "\n::: written " + number + "-why 5\n:::\n"),
-		"exercises/" + number + "-a.ipynb":   []byte(words),
+		"exercises/" + number + "-a.ipynb":   []byte(sheetSaying(words)),
 		"pkg/check/ch" + number + "/code.go": []byte(words),
 		"data/rain.csv":                      []byte(words),
 	}
@@ -54,11 +58,11 @@ func TestReleasesCombineAndKeepTheStudentsWork(t *testing.T) {
 		t.Errorf("after the mended sheet: %s", got)
 	}
 	got := []string{text("stats/exercises/01-a.ipynb"), text("stats/exercises/01-a.new.ipynb"), text("stats/data/rain.csv"), text("exercises/01-a.ipynb")}
-	if strings.Join(got, "|") != "my work|mended|mended|"+theirs || len(must(os.ReadDir(filepath.Join(w.Dir, "stats/exercises")))) != 3 {
+	if strings.Join(got, "|") != "my work|"+sheetSaying("mended")+"|mended|"+theirs || len(must(os.ReadDir(filepath.Join(w.Dir, "stats/exercises")))) != 3 {
 		t.Errorf("the files hold %q", got)
 	}
 	backup := must(w.Reset(must(w.Courses(builtIn))[0].Chapters[0]))
-	if !strings.HasPrefix(backup, "backups/stats/") || text(backup) != "my work" || text("stats/exercises/01-a.ipynb") != "mended" {
+	if !strings.HasPrefix(backup, "backups/stats/") || text(backup) != "my work" || text("stats/exercises/01-a.ipynb") != sheetSaying("mended") {
 		t.Errorf("reset kept the work in %s", backup)
 	}
 }

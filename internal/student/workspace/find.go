@@ -14,7 +14,7 @@ import (
 func DefaultDir() (string, error) {
 	if dir, err := os.Getwd(); err == nil {
 		for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if exists(filepath.Join(dir, recordFile)) {
+			if IsAt(dir) {
 				return dir, nil
 			}
 		}
@@ -24,7 +24,7 @@ func DefaultDir() (string, error) {
 	}
 	if note, err := lastNote(); err == nil {
 		text, _ := os.ReadFile(note) // none has been opened yet
-		if dir := strings.TrimSuffix(string(text), "\n"); filepath.IsAbs(dir) && exists(filepath.Join(dir, recordFile)) {
+		if dir := strings.TrimSuffix(string(text), "\n"); filepath.IsAbs(dir) && IsAt(dir) {
 			return dir, nil
 		}
 	}
@@ -35,13 +35,16 @@ func DefaultDir() (string, error) {
 	return filepath.Join(home, "crib-work"), nil
 }
 
+// IsAt reports whether dir is the top of a workspace.
+func IsAt(dir string) bool { return exists(filepath.Join(dir, recordFile)) }
+
 // Find returns the workspace in [DefaultDir], which must exist.
 func Find() (*Workspace, error) {
 	dir, err := DefaultDir()
 	if err != nil {
 		return nil, err
 	}
-	if !exists(filepath.Join(dir, recordFile)) {
+	if !IsAt(dir) {
 		return nil, fmt.Errorf("there is no workspace here or in %s: go to your workspace's folder, or make one with \"crib init\"", dir)
 	}
 	return At(dir)
