@@ -46,6 +46,7 @@ type page struct {
 	References     []*page // the notation and the index of results
 
 	results []course.Result
+	divided bool // its source has had a heading of level 2
 }
 
 // IsCrib reports whether the book is that of the built-in course.

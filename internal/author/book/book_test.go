@@ -229,6 +229,9 @@ func TestCells(t *testing.T) {
 		{prose("[x](../exercises/01-a.ipynb#Part-B:-in-Go)"), `href="../exercises/01-a.html#part-b-in-go"`},
 		{prose("[x](https://example.invalid/a.ipynb#B)"), `href="https://example.invalid/a.ipynb#B"`},
 		{prose("[x](01-a.ipynb#cell-id=let-4)"), `href="01-a.html#let-4"`},
+		{prose("### First\n### Second"), `<h2 id="second">`},
+		{prose("## Part\n### First"), `<h3 id="first">`},
+		{prose("| | A |\n|-|-|\n| 1 | 2 |"), "<td></td>\n<th>A</th>"},
 		{prose("## Again\n## Again"), `<h2 id="again-2">`},
 	} {
 		site := must(Build(smallCourse(prose("# A"), c.cell)))

@@ -236,7 +236,7 @@ func tryAxe(t *testing.T, p *browser.Page, top string) {
 		defer setMedia(t, p, "")
 	}
 	names := []string{"index.html", "notebooks/00-start.html", "notebooks/01-monte-carlo-weights.html",
-		"exercises/01-monte-carlo-weights.html", "notebooks/notation.html", "notebooks/results.html"}
+		"exercises/04-langevin.html", "notebooks/notation.html", "notebooks/results.html"}
 	if os.Getenv("CRIB_AXE") == "all" {
 		names = slices.Sorted(maps.Keys(realPages(t)))
 	}

@@ -31,7 +31,7 @@ func (p *page) fill(notebookCells []notebook.Cell, site Site) error {
 	var cells strings.Builder
 	preamble := true
 	for _, c := range notebookCells {
-		preamble = preamble && !strings.HasPrefix(string(c.Source), "## ")
+		preamble = preamble && !strings.HasPrefix(string(c.Source), "##")
 		shown, err := cellHTML(c, preamble)
 		if err != nil {
 			return fmt.Errorf("cell %s: %w", c.ID, err)
@@ -68,6 +68,8 @@ func (p *page) fill(notebookCells []notebook.Cell, site Site) error {
 			err = site.addFigure(n)
 		case dom.Is(n, "table"):
 			dom.Wrap(n, dom.Element("div", "class", "scroll"))
+		case dom.Is(n, "th") && strings.TrimSpace(text(n)) == "":
+			n.Data = "td" // a table's blank corner heads nothing
 		case dom.Is(n, "td") && !strings.Contains(strings.TrimSpace(text(n)), " "):
 			dom.Set(n, "class", "whole") // or "(a)(ii)" would take two lines
 		case dom.Is(n, "code") && dom.HasClass(n, "language-go"):
@@ -108,6 +110,11 @@ func (p *page) readSections(parent *html.Node) {
 				id = anchor(text(n)) + "-" + strconv.Itoa(k)
 			}
 			dom.Set(n, "id", id)
+			if n.Data == "h3" && !p.divided { // no level may be skipped
+				n.Data = "h2"
+			} else if n.Data == "h2" {
+				p.divided = true
+			}
 			p.Sections = append(p.Sections, &section{ID: id, Level: n.Data, Heading: quote(n), entry: entry{Heading: searchable(text(n))}})
 		} else if !p.Sections[len(p.Sections)-1].entry.read(n) {
 			p.readSections(n)
