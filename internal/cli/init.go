@@ -96,9 +96,6 @@ func trust(cmd *cobra.Command, e *env.Env, w *workspace.Workspace, changes []wor
 		if filepath.Ext(c.Path) != ".ipynb" {
 			continue // a course's data
 		}
-		if filepath.Ext(c.Path) != ".ipynb" { // a course's data
-			continue
-		}
 		if c.Pristine {
 			paths = append(paths, filepath.Join(w.Dir, c.Path))
 		} else if c.Beside != "" {
