@@ -42,6 +42,7 @@ func TestALecturersCourseOnOtherServices(t *testing.T) {
 	}
 
 	t.Run("Gradescope", func(t *testing.T) {
+		s.t = t
 		contains(t, s.run("gradescope", "--course", "stats101"), "ps1-autograder.zip", "20 autograder points")
 		root := setUpGradescope(t, s, "ps1-autograder.zip")
 		succeed(t, os.Mkdir(filepath.Join(root, "submission"), 0o777))
@@ -66,6 +67,7 @@ func TestALecturersCourseOnOtherServices(t *testing.T) {
 	})
 
 	t.Run("nbgrader", func(t *testing.T) {
+		s.t = t
 		nbgrader := installNBGrader(t, s)
 		s.run("nbgrader", ".", "--course", "stats101")
 		nbgrader("generate_assignment", "ps1")

@@ -29,12 +29,17 @@ func weightedMaster(s gradebook.Syllabus, ch *course.Chapter) ([]byte, error) {
 		worked[c.Role()] = c.Source
 	}
 	for i, c := range nb.Cells {
-		if role := c.Metadata.NBGrader; role != nil && role.Solution {
-			nb.Cells[i].Source = worked[role.GradeID]
+		role := c.Metadata.NBGrader
+		if role == nil {
+			continue
 		}
-		if role := c.Metadata.NBGrader; role != nil && role.Grade {
+		if role.Grade {
 			role.Points *= s.Weight(ch, strings.TrimSuffix(role.GradeID, "-check"))
-			role.Grade = role.Points > 0
+			// nbgrader allows no written answer that is not graded, so one that is not set is an ordinary cell.
+			role.Grade, role.Solution = role.Points > 0, role.Solution && role.Points > 0
+		}
+		if role.Solution {
+			nb.Cells[i].Source = worked[role.GradeID]
 		}
 	}
 	return nb.Bytes()
