@@ -57,3 +57,19 @@ func TestAReleasedFolderTakesAnAssignmentAndRemembersIt(t *testing.T) {
 	says("1 filled in", "export", at("marks"), grades, "--course", at("moved"))
 	says("1 filled in", "export", at("marks"), grades)
 }
+
+func TestAReleasedCoursesMarksOpenWhole(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join(released, "format-3"))); err != nil {
+		t.Fatal(err)
+	}
+	marks := filepath.Join(dir, "ps1")
+	before := contents(t, marks, "marks.csv")
+	book, err := openBook(os.DirFS("../.."), marks)
+	if err == nil {
+		_, err = book.Publish()
+	}
+	if after := contents(t, marks, "marks.csv"); err != nil || after != before || !strings.Contains(after, "1001,01-less-variance,partial,10,10,,10,") {
+		t.Errorf("got %v, and the table\n%s", err, after)
+	}
+}
