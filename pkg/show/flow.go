@@ -28,8 +28,10 @@ func (p *Plot) Flow(states []string, m mat.Matrix) *Plot {
 			radius = max(radius, textStyle(labelSize, ink, 0, 0).Width(legible(name))/2+6)
 		}
 		var loops vg.Point
-		if flows.Trace() > 0 {
-			loops = vg.Point{X: 48, Y: 28}
+		for i := range n {
+			if stay := flows.At(i, i); stay > 0 {
+				loops = vg.Point{X: max(loops.X, 48, 16+labelWidth(write(stay))), Y: 34}
+			}
 		}
 		places, outwards := onCircle(c.Rectangle, n, radius+8, loops)
 		var tags []func() // drawn last, so that no arrow crosses a label
@@ -107,7 +109,7 @@ func loop(c draw.Canvas, style draw.LineStyle, at, out vg.Point, radius vg.Lengt
 	arrow(c, style, Map(Linspace(2.1, -2.2, 40), func(a float64) vg.Point {
 		return centre.Add(out.Scale(vg.Length(12 * math.Cos(a)))).Add(side.Scale(vg.Length(12 * math.Sin(a))))
 	})...)
-	centred(c, tickSize, axisInk, centre.Add(vg.Point{X: 33 * out.X, Y: 22 * out.Y}), label)
+	centred(c, tickSize, axisInk, centre.Add(vg.Point{X: (18 + labelWidth(label)/2) * out.X, Y: 22 * out.Y}), label)
 }
 
 // tag writes a label on a white patch.

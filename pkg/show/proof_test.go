@@ -50,6 +50,7 @@ func TestLongTextFitsEveryPanel(t *testing.T) {
 		NewPlot("", "x", "y").Field(long, []float64{-1.234e-7, 1e-7}, 2, 0, 1, 0, 1).Sites("observed", []int{0}),
 		NewPlot("", "x", "y").Field("u", two, 2, 0, 20, 0, 1),
 		NewPlot("", "x", "y").Field("u", two, 2, 0, 1, 0, 20),
+		NewPlot("A", "", "").Flow([]string{"a", "b"}, mat.NewDense(2, 2, []float64{0.99986, 0.00014, 0.0001, 0.9999})),
 		NewPlot("", "", "").Heat(long, math.Hypot, 0, 1, 0, 1),
 	} {
 		for _, size := range append(usualSizes[1:], phoneSize) {
