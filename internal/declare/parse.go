@@ -83,6 +83,11 @@ func Parse(id string, answer, block Source) (*Spec, error) {
 		switch before := len(s.Criteria); {
 		case it.nested && above == nil:
 			err = errors.New("only a criterion has items indented under it")
+		case it.nested && wrongItem.MatchString(it.Text):
+			if err = s.readItem(it.Source); err == nil {
+				w := &s.Wrong[len(s.Wrong)-1]
+				w.Only, w.Hidden = above, w.Hidden || above.Hidden
+			}
 		case it.nested:
 			err = s.readSetting(&above.setting, it.Source)
 		default:
@@ -131,7 +136,7 @@ func (s *Spec) readItem(it Source) (err error) {
 			body = "return " + strings.TrimSpace(body)
 		}
 		body, err = forgiving(body)
-		s.Wrong = append(s.Wrong, Wrong{it.with(body), m[5], m[1] != ""})
+		s.Wrong = append(s.Wrong, Wrong{it.with(body), m[5], m[1] != "", nil})
 	} else if m := releasedItem.FindStringSubmatch(it.Text); m != nil {
 		s.Released = true
 		s.withheld, err = strconv.Atoi(m[1])
@@ -194,8 +199,8 @@ func (s *Spec) readSetting(to *setting, it Source) error {
 	}
 	m := kindItem.FindStringSubmatch(it.Text)
 	if m == nil || slices.ContainsFunc(names(m[1]), func(name string) bool { return !token.IsIdentifier(name) }) {
-		return fmt.Errorf("%q cannot go here. An item is \"x: KIND\", \"x = `GO`\", \"given `GO`\", \"compare …\", \"tolerance 1e-6\" or \"may change x\"; "+
-			"or, not indented, \"5 marks: NAME\", \"wrong `GO`: MESSAGE\" or \"avoid NAME\"", it.Text)
+		return fmt.Errorf("%q cannot go here. An item is \"x: KIND\", \"x = `GO`\", \"given `GO`\", \"compare …\", \"tolerance 1e-6\", \"may change x\" or \"wrong `GO`: MESSAGE\"; "+
+			"or, not indented, \"5 marks: NAME\" or \"avoid NAME\"", it.Text)
 	}
 	k, err := readKind(it.with(m[2]))
 	if err != nil {

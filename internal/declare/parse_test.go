@@ -50,7 +50,7 @@ func TestMistakesHaveTheirLine(t *testing.T) {
 		{"eps: positive", "eps: positive\n- eps: real", ":102: eps has a kind already"},
 		{"vector $N$ from -2 to 9", "vector", ":100: give the size too"},
 		{"N: 1", "n: 1", ":104: Shrunk has no parameter n"},
-		{"  - N: 1", "  - wrong `0`: no", ":104: \"wrong `0`: no\" cannot go here"},
+		{"  - N: 1", "  - avoid stat", ":104: \"avoid stat\" cannot go here"},
 		{"- avoid montecarlo", "  - N: 2", ":102: only a criterion has items"},
 		{"- avoid montecarlo", "avoid montecarlo", ":102: each line of a check starts"},
 		{"avoid montecarlo", "compare up to a constant", ":102: any number is right up to a constant"},

@@ -259,4 +259,6 @@ type Record struct {
 	Spec     *Spec
 	Info     check.Info
 	Warnings []string
+
+	wrong []int // the place of each mistake among the wrong answers
 }

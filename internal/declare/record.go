@@ -65,9 +65,9 @@ func (s *Spec) blank(public bool) *Record {
 	for _, step := range s.made() {
 		r.Made = append(r.Made, step.name+" = "+strings.Join(strings.Fields(step.Text), " "))
 	}
-	for _, w := range s.Wrong {
+	for i, w := range s.Wrong {
 		if !public || !w.Hidden {
-			r.Mistakes = append(r.Mistakes, w.Message)
+			r.Mistakes, r.wrong = append(r.Mistakes, w.Message), append(r.wrong, i)
 		}
 	}
 	return r
@@ -92,6 +92,11 @@ func (r *recorder) record() error {
 	}
 	for i := 0; r.c.compare == nil && i < len(r.Spec.results); i++ {
 		r.recorded.Compare = append(r.recorded.Compare, cases.Comparison{Result: i})
+	}
+	for mistake, i := range r.wrong {
+		if only := r.Spec.Wrong[i].Only; only != nil && only != r.c {
+			r.recorded.Ignores = append(r.recorded.Ignores, mistake)
+		}
 	}
 	total, size, warned := freshCases, 0, false
 	if r.public {
@@ -211,15 +216,10 @@ func (r *recorder) withWrong(one cases.Case, wrong []cases.Output) cases.Case {
 		return rounded
 	}
 	one.Want, one.Wrong = round(one.Want), map[int][]cases.Value{}
-	mistake := 0
-	for i, w := range r.Spec.Wrong {
-		if r.public && w.Hidden {
-			continue
-		}
-		if results := round(wrong[i].Results); !slices.Equal(results, one.Want) {
+	for mistake, i := range r.wrong {
+		if results := round(wrong[i].Results); !slices.Equal(results, one.Want) && !slices.Contains(r.recorded.Ignores, mistake) {
 			one.Wrong[mistake] = results
 		}
-		mistake++
 	}
 	return one
 }

@@ -84,6 +84,7 @@ type Wrong struct {
 	Source  // its text is the function's body
 	Message string
 	Hidden  bool
+	Only    *Criterion // if it is compared on one criterion alone
 }
 
 // Info describes the exercise, with its hidden criteria if it has them.

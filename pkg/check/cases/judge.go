@@ -50,7 +50,9 @@ func (r Record) Judge(criterion int, outputs []Output) Finding {
 			"It changed %.40s. A slice or matrix is shared with the caller. Work on a copy: slices.Clone or mat.DenseCopyOf.", c.Forbidden(outputs[changed]))}
 	}
 	for m, why := range r.Mistakes {
-		found.Mistakes = append(found.Mistakes, check.If(c.matches(gauges, got, m) && r.telling(m), why))
+		if !slices.Contains(c.Ignores, m) {
+			found.Mistakes = append(found.Mistakes, check.If(c.matches(gauges, got, m) && r.telling(m), why))
+		}
 	}
 	for i, other := range r.Criteria {
 		if other.Alone != "" {

@@ -34,6 +34,7 @@ type Criterion struct {
 	Relative  bool `json:",omitempty"` // the tolerance is a share of each number, however small that is
 	Compare   []Comparison
 	MayChange []string `json:",omitempty"` // the parameters that an answer need not leave alone
+	Ignores   []int    `json:",omitempty"` // the mistakes that are compared on another criterion alone
 	// Alone is the message for an answer that meets every other criterion. If Broken is set, it is only for one that gives NaN or Inf.
 	Alone  string `json:",omitempty"`
 	Broken bool   `json:",omitempty"`
