@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"fmt"
 	"go/scanner"
 	"go/token"
 	"regexp"
@@ -154,4 +155,28 @@ func withoutDirectives(src string) string {
 		}
 	})
 	return string(out)
+}
+
+// onOneProcessor replaces the functions with which code could take more processors, and so race with itself.
+// Each stand-in names the package as the code does, so that its import is still used.
+func onOneProcessor(src string) string {
+	standIns := map[string]string{"GOMAXPROCS": "(func(int) int { _ = %sGC; return 1 })", "SetDefaultGOMAXPROCS": "(func() { _ = %sGC })"}
+	var out strings.Builder
+	done, start, qualifier, last := 0, 0, "", token.ILLEGAL
+	scan(src, func(offset int, tok token.Token, text string) {
+		if tok == token.COMMENT {
+			return
+		}
+		if last != token.PERIOD && tok != token.PERIOD {
+			start, qualifier = offset, ""
+		}
+		if standIn := standIns[text]; tok == token.IDENT && standIn != "" {
+			out.WriteString(src[done:max(done, start)] + fmt.Sprintf(standIn, qualifier))
+			done = offset + len(text)
+		} else if tok == token.IDENT {
+			qualifier = text + "."
+		}
+		last = tok
+	})
+	return out.String() + src[done:]
 }

@@ -57,14 +57,18 @@ func (s *sheet) unit(t *task, r reading, ds []*decls.Decl) *unit {
 	}
 	for _, d := range ds {
 		p := part{Names: d.Names, Cell: s.home[d].Number, Line: d.Line, File: "package main\n", StartUp: r.RunsAtStart(d)}
+		text := withoutDirectives(r.Text(d))
 		for _, i := range r.Imports(d) {
+			if i.Path == "runtime" {
+				text = onOneProcessor(text)
+			}
 			if s.packages.Exports[i.Path] == "" || slices.Contains(s.private, i.Path) && !s.isWorked(d) {
 				u.Refusal = cmp.Or(u.Refusal, fmt.Sprintf("There is no package %q.\n%s uses it, in %s.", i.Path, d.Names[0], place(p.Cell, p.Line)))
 			}
 			u.Imports = append(u.Imports, i.Path)
 			p.File += fmt.Sprintf("import %s %q\n", i.Name, i.Path)
 		}
-		p.File += p.lineDirective() + withoutDirectives(r.Text(d)) + "\n"
+		p.File += p.lineDirective() + text + "\n"
 		u.Parts, u.Mention = append(u.Parts, p), append(u.Mention, s.words(d)...)
 	}
 	slices.Sort(u.Mention)
