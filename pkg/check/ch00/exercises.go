@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/cribbook/crib/pkg/check"
@@ -19,57 +18,6 @@ import (
 var Exercises = []check.Checker{RunningMean, NormalAverage, CentreColumns}
 
 const trials = 20
-
-// digits draws n different whole numbers from 1 upwards, which a student can add by hand.
-func digits(rng *rand.Rand, n int) []float64 {
-	xs := make([]float64, n)
-	for i, k := range rng.Perm(n + 7)[:n] {
-		xs[i] = float64(k + 1)
-	}
-	return xs
-}
-
-// numbers draws digits for the first trials, and then fractions of either sign.
-func numbers(rng *rand.Rand, trial, n int) []float64 {
-	if trial < trials/2 {
-		return digits(rng, n)
-	}
-	return draw.Vector(rng, n, -9, 9)
-}
-
-// RunningMean checks the means of the first 1, 2, 3, … numbers of a slice.
-var RunningMean = check.Exercise[func(xs []float64) []float64]{
-	ID: "00-running-mean", Func: "RunningMean",
-	Criteria: []check.Criterion[func([]float64) []float64]{
-		{Name: "gives each mean so far", Marks: 6, Test: func(rng *rand.Rand, answer func([]float64) []float64) error {
-			return check.Repeat(trials, func(i int) error {
-				xs := numbers(rng, i, 3+i)
-				return runningMeans(xs, answer(new(check.Inputs).Slice(xs)))
-			})
-		}},
-		{Name: "does so at any length, and leaves xs alone", Marks: 4, Test: func(rng *rand.Rand, answer func([]float64) []float64) error {
-			return check.Repeat(trials, func(i int) error {
-				var in check.Inputs
-				xs := numbers(rng, i, (i+3)%trials)
-				return in.Or(runningMeans(xs, answer(in.Slice(xs))))
-			})
-		}},
-	},
-}
-
-func runningMeans(xs, got []float64) error {
-	n := len(xs)
-	want, sums, byIndex, byLength := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
-	for i := range xs {
-		want[i], sums[i] = stat.Mean(xs[:i+1], nil), floats.Sum(xs[:i+1])
-		byIndex[i], byLength[i] = sums[i]/float64(i), sums[i]/float64(n)
-	}
-	return check.Vector(fmt.Sprintf("RunningMean(%v)", xs), got, want, check.Tolerance,
-		check.If(sums, "these are the running sums: divide each by the number of terms in it"),
-		check.If(byIndex, "indices start at 0, so the sum up to index i has i+1 terms"),
-		check.If(byLength, "each sum is divided by the whole length, not by the number of terms so far"),
-		check.If(append(make([]float64, n), want...), "make([]float64, n) already holds n zeros, and append adds after them"))
-}
 
 type normalAverage = func(rng *rand.Rand, f func(float64) float64, mu, sigma float64, n int) float64
 
@@ -142,48 +90,4 @@ func usesGenerator(rng *rand.Rand, answer normalAverage) error {
 		return check.Diagnosis("the result does not depend on rng", "two seeds both gave %.6g", first)
 	}
 	return nil
-}
-
-// CentreColumns checks the subtraction from each column of a matrix of its mean.
-var CentreColumns = check.Exercise[func(data *mat.Dense) *mat.Dense]{
-	ID: "00-centre-columns", Func: "CentreColumns",
-	Criteria: []check.Criterion[func(*mat.Dense) *mat.Dense]{
-		{Name: "subtracts each column's mean", Marks: 5, Test: func(rng *rand.Rand, answer func(*mat.Dense) *mat.Dense) error {
-			return check.Repeat(trials, func(i int) error {
-				data := table(rng, i)
-				return centred(data, answer(mat.DenseCopyOf(data)))
-			})
-		}},
-		{Name: "does so without changing data", Marks: 5, Test: func(rng *rand.Rand, answer func(*mat.Dense) *mat.Dense) error {
-			return check.Repeat(trials, func(i int) error {
-				var in check.Inputs
-				data := table(rng, i)
-				return in.Or(centred(data, answer(in.Dense(data))))
-			})
-		}},
-	},
-}
-
-func table(rng *rand.Rand, trial int) *mat.Dense {
-	rows, cols := 1+(1+trial/4)%5, 1+(trial+1)%4
-	return mat.NewDense(rows, cols, numbers(rng, trial, rows*cols))
-}
-
-func centred(data, got *mat.Dense) error {
-	minus := func(term func(i, j int) float64) mat.Matrix {
-		var m mat.Dense
-		m.Apply(func(i, j int, v float64) float64 { return v - term(i, j) }, data)
-		return &m
-	}
-	rows, cols := data.Dims()
-	want := minus(func(_, j int) float64 { return stat.Mean(mat.Col(nil, j, data), nil) })
-	return check.Matrix(fmt.Sprintf("CentreColumns(%v)", check.Rows(data)), got, want, check.Tolerance,
-		check.If[mat.Matrix](data, "nothing was subtracted"),
-		check.If(minus(func(_, j int) float64 { return float64(1/rows) * floats.Sum(mat.Col(nil, j, data)) }),
-			"nothing was subtracted: look for a division of integers, which rounds down to 0"),
-		check.If(minus(func(_, j int) float64 { return -stat.Mean(mat.Col(nil, j, data), nil) }), "the means are added, not subtracted"),
-		check.If(minus(func(_, j int) float64 { return floats.Sum(mat.Col(nil, j, data)) / float64(cols) }),
-			"each column's sum is divided by the number of columns: it has one term for each row"),
-		check.If(minus(func(_, j int) float64 { return floats.Sum(mat.Col(nil, j, data)) }), "this subtracts each column's sum, not its mean"),
-		check.If(minus(func(i, _ int) float64 { return stat.Mean(mat.Row(nil, i, data), nil) }), "this centres the rows, not the columns"))
 }

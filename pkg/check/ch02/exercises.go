@@ -18,3 +18,6 @@ const (
 
 // builtMH lists the course's own Metropolis–Hastings.
 var builtMH = []string{"mcmc.MH", "markov.MH"}
+
+// logNormal is the log density of N(0, 1), up to a constant.
+func logNormal(x float64) float64 { return -x * x / 2 }

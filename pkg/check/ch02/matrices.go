@@ -3,7 +3,6 @@ package ch02
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/cribbook/crib/pkg/check"
 	"github.com/cribbook/crib/pkg/markov"
@@ -83,50 +82,6 @@ func rediagonal(p mat.Matrix, entry func(x int) float64) *mat.Dense {
 		}
 	}
 	return m
-}
-
-type jumpLawFunc = func(pi []float64, P *mat.Dense) []float64
-
-// JumpLaw asks for the stationary law of a chain once its repeats are deleted.
-var JumpLaw = check.Exercise[jumpLawFunc]{
-	ID: "02-jump-law", Func: "JumpLaw", Avoid: []string{"markov.Stationary"},
-	Criteria: []check.Criterion[jumpLawFunc]{
-		{Name: "the right proportions", Marks: 7, Test: jumpLawTest(true)},
-		{Name: "a law that sums to 1", Marks: 3, Test: jumpLawTest(false)},
-	},
-}
-
-func jumpLawTest(rescale bool) func(*rand.Rand, jumpLawFunc) error {
-	return func(rng *rand.Rand, answer jumpLawFunc) error {
-		return check.Repeat(30, func(i int) error {
-			n := 3 + i/10
-			pi := normalised(randomWeights(rng, n))
-			p := markov.MH(pi, randomProposal(rng, n, 0))
-			tilted := func(by func(r float64) float64) []float64 {
-				w := slices.Clone(pi)
-				for x := range w {
-					w[x] *= by(p.At(x, x))
-				}
-				return w
-			}
-			var in check.Inputs
-			got, call := answer(in.Slice(pi), in.Dense(p)), fmt.Sprintf("JumpLaw(%.4g, %.4g)", pi, check.Rows(p))
-			if rescale && floats.Sum(got) > 0 {
-				got, call = normalised(got), call+", scaled to sum to 1,"
-			}
-			want := tilted(func(r float64) float64 { return 1 - r })
-			var mistakes []check.Mistake[[]float64]
-			for _, m := range []check.Mistake[[]float64]{
-				check.If(want, "the proportions are right, but a law sums to 1: divide by the total"),
-				check.If(pi, "this is π: deleting the repeats takes more from the states where the chain waits longer"),
-				check.If(tilted(func(r float64) float64 { return r }), "this weights π by the chance of staying, not of leaving"),
-				check.If(tilted(func(r float64) float64 { return 1 / (1 - r) }), "the correction goes the wrong way: a sticky state loses weight"),
-			} { // each may or may not have been scaled
-				mistakes = append(mistakes, m, check.If(normalised(m.Value), m.Why))
-			}
-			return in.Or(check.Vector(call, got, normalised(want), check.Tolerance, mistakes...))
-		})
-	}
 }
 
 func randomWeights(rng *rand.Rand, n int) []float64 {

@@ -62,7 +62,7 @@ func predictFrom(draws int, repeated bool) func(*rand.Rand, predictor) error {
 			return in.Or(check.Number(call, got, want, check.Tolerance,
 				check.If(averagePhi(means, 1), "Φ(mean) ignores the uncertainty in f, so it is too confident: divide by √(1 + v)"),
 				check.If(probit.Phi(stat.Mean(means, nil)), "Φ(mean) ignores the uncertainty in f, so it is too confident: divide by √(1 + v)"),
-				check.If(averagePhi(noiseless, math.Sqrt(1+vNoiseless)), kForKPlusI),
+				check.If(averagePhi(noiseless, math.Sqrt(1+vNoiseless)), "you used K where the covariance of z is K + I: the noise adds 1 to each variance"),
 				check.If(averagePhi(means, math.Sqrt(v)), "this is P(f > 0): the new label has noise of its own, so the variance is 1 + v"),
 				check.If(averagePhi(means, 1+v), "divide by the standard deviation √(1 + v), not by the variance"),
 				check.If(averagePhi(means, math.Sqrt(1+kxx)), "this uses the prior variance: knowing z lowers it by kᵀ(K + I)⁻¹k"),

@@ -142,3 +142,5 @@ func momentsOn(rng *rand.Rand, answer momentsFunc, visible, hidden int, visibleO
 		check.If(moments(math.Tanh, same, same), "the diagonal holds E[zₖ]², but zₖ² is always 1"),
 		check.If(moments(math.Tanh, one, zero), "independent hidden units have zero covariance, but E[zₖzₗ] is the product of their means")))
 }
+
+func sigma(t float64) float64 { return 1 / (1 + math.Exp(-t)) }

@@ -72,31 +72,3 @@ func compareAcceptance(rng *rand.Rand, f acceptanceFunc, mass []float64, trial i
 		check.If(alpha(gain+kinetic(1)), "the kinetic energy is p²/(2M): divide by the mass"),
 		check.If(alpha(gain+kinetic(-2)), "the mass is the momentum's variance: do not square it")))
 }
-
-type shadowFunc = func(sigma, eps, x, p float64) float64
-
-// ShadowEnergy checks the quantity that the leapfrog conserves on a Gaussian.
-var ShadowEnergy = check.Exercise[shadowFunc]{
-	ID: "08-shadow-energy", Func: "ShadowEnergy", Avoid: library,
-	Criteria: []check.Criterion[shadowFunc]{
-		{Name: "right when σ = 1", Marks: 5, Test: func(rng *rand.Rand, f shadowFunc) error {
-			return check.Repeat(trials, func(int) error { return compareShadow(rng, f, 1) })
-		}},
-		{Name: "right for any σ", Marks: 5, Test: func(rng *rand.Rand, f shadowFunc) error {
-			return check.Repeat(trials, func(int) error { return compareShadow(rng, f, draw.Between(rng, 0.3, 0.8)) })
-		}},
-	},
-}
-
-func compareShadow(rng *rand.Rand, f shadowFunc, sigma float64) error {
-	eps, x, p := draw.Between(rng, 0.2, 1.3), draw.Between(rng, 1.1, 3), draw.Between(rng, -2, 2)
-	v := sigma * sigma
-	energy, correction := p*p/2+x*x/(2*v), eps*eps*x*x/(8*v*v)
-	return check.Number(fmt.Sprintf("ShadowEnergy(%g, %g, %g, %g)", sigma, eps, x, p), f(sigma, eps, x, p), energy-correction, check.Tolerance,
-		check.If(energy, "this is the true energy, which the leapfrog does not quite conserve: keep the term in ε²"),
-		check.If(energy+correction, "the term in ε² has the wrong sign"),
-		check.If(2*(energy-correction), "this is conserved, but halve it, so that it begins with p²/2"),
-		check.If(energy-2*correction, "the term in ε² is twice too large: it is halved with the rest"),
-		check.If(energy-correction*v, "the term in ε² has the wrong power of σ"),
-		check.If(p*p-energy+correction, "the terms in x² have the wrong sign: they change it when they cross the equation"))
-}
