@@ -106,7 +106,7 @@ def freeze_marks(crib: Path, answered: bytes, scratch: Path, out: Path) -> None:
         finally:
             server.send_signal(signal.SIGINT)
     # The pages are made from the rest, and each holds a typesetter.
-    left_out = shutil.ignore_patterns("feedback", ".review*", ".lock")
+    left_out = shutil.ignore_patterns("feedback", "*.html", ".review*", ".lock")
     shutil.copytree(scratch / "marks", out / "marks", ignore=left_out)
 
 
@@ -132,7 +132,9 @@ def freeze_course(crib: Path, scratch: Path, out: Path) -> None:
     run(crib, "mark", out / "ps1.zip", "--course", course, "--out", "ps1", cwd=scratch)
     index = scratch / "ps1" / "gradebook.json"
     index.write_text(index.read_text().replace(str(scratch), "/elsewhere"))
-    left_out = shutil.ignore_patterns("feedback", "notebooks", "*.ipynb", ".lock")
+    left_out = shutil.ignore_patterns(
+        "feedback", "*.html", "notebooks", "*.ipynb", ".lock"
+    )
     for name in ("stats101", "ps1"):
         shutil.copytree(scratch / name, out / name, ignore=left_out)
 

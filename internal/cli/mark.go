@@ -193,8 +193,8 @@ func openClass(submissions string, flags markFlags, c *course.Course) (*submissi
 		}
 		options.Told[name] = id
 	}
-	for _, ch := range c.All() {
-		options.Chapters = append(options.Chapters, ch.Name)
+	if err := mark.Describe(c, &options); err != nil {
+		return nil, err
 	}
 	if book, err := gradebook.Open(flags.out, c); err == nil { // otherwise this is the first run, or Create will say why not
 		rows, err := book.Rows()

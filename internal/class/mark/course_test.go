@@ -203,3 +203,29 @@ func TestTheAssignmentIsToldFromTheChapters(t *testing.T) {
 		}
 	}
 }
+
+func TestALoneStudentsFolderIsNoWrapper(t *testing.T) {
+	c := ownCourse(t.TempDir(), "ours", `{"id": "ps1", "items": ["why", "crib/01-dev"]}`, question("why", "Why?"))
+	own, builtIn := done(c.Chapters[0]).data(), answered("1").data()
+	for _, test := range []struct {
+		files map[string][]byte
+		want  string
+	}{
+		{map[string][]byte{"ada/a.ipynb": own, "ada/b.ipynb": builtIn}, "ada"},
+		{map[string][]byte{"ada/ours/exercises/" + first + ".ipynb": own, "ada/exercises/02-metropolis-hastings.ipynb": builtIn, "ada/exercises/" + first + ".ipynb": builtIn}, "ada"},
+		{map[string][]byte{"class/ada.ipynb": own, "class/bo.ipynb": own}, "adabo"},
+	} {
+		d, options := &desk{inbox: t.TempDir()}, submission.Options{}
+		for name, data := range test.files {
+			d.hand(name, data)
+		}
+		must(0, Describe(c, &options))
+		class, got := must(submission.Open(d.inbox, options)), ""
+		for _, s := range class.Students {
+			got += s.ID
+		}
+		if class.Close(); got != test.want {
+			t.Errorf("the students are %q, want %q", got, test.want)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cribbook/crib/internal/class/gradebook"
 	"github.com/cribbook/crib/internal/class/submission"
+	"github.com/cribbook/crib/internal/course"
 )
 
 // Known returns what the rows of earlier runs say of the class, for [submission.Open].
@@ -17,6 +18,28 @@ func Known(rows []gradebook.Row) []submission.Known {
 		}
 	}
 	return known
+}
+
+// Describe tells [submission.Open] what in a path or a notebook is the course's, and so names no student.
+func Describe(c *course.Course, options *submission.Options) error {
+	t, err := newSorter(gradebook.Syllabus{Course: c})
+	if err != nil {
+		return err
+	}
+	if c.ID != course.BuiltInID {
+		options.Course = c.ID
+	}
+	for _, ch := range t.known {
+		options.Chapters = append(options.Chapters, ch.Name)
+	}
+	for _, a := range c.Assignments {
+		var set []string
+		for _, ch := range a.Chapters() {
+			set = append(set, ch.CourseID()+"/"+ch.Name)
+		}
+		options.Sets = append(options.Sets, set)
+	}
+	return nil
 }
 
 // A Move is a file that an earlier run gave to someone else.

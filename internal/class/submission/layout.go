@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cribbook/crib/internal/notebook"
 )
 
 // A Layout is a way of saying whose a file is.
@@ -130,7 +132,7 @@ func unwrap(entries []entry, known register) (top []string, nbgrader bool) {
 		}
 		for folder := range folders {
 			inner := append(slices.Clone(top), folder)
-			if known.byID[strings.TrimSuffix(folder, ".zip")] != nil || isOneStudent(entries, inner, known) {
+			if known.byID[strings.TrimSuffix(folder, ".zip")] != nil || isOneStudent(entries, inner, known) || isOneSet(entries, inner, known) {
 				return top, false
 			}
 			top = inner
@@ -149,7 +151,7 @@ func isOneStudent(entries []entry, folder []string, known register) bool {
 		rest, title := under(folder, e.path), stem(e.name())
 		switch {
 		case len(rest) == 0 || !isNotebook(e.name()):
-		case len(rest) > 1 && !slices.Contains(workspaceFolders, rest[0]):
+		case len(rest) > 1 && !slices.Contains(workspaceFolders, rest[0]) && rest[0] != known.Course:
 			return false
 		case known.isChapter(title):
 			chapters++
@@ -160,6 +162,29 @@ func isOneStudent(entries []entry, folder []string, known register) bool {
 		}
 	}
 	return chapters > 0 && works == 0 || chapters == 0 && works == 1
+}
+
+// isOneSet reports whether a folder holds just one notebook for each chapter of an assignment that has several.
+func isOneSet(entries []entry, folder []string, known register) bool {
+	notebooks := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return under(folder, e.path) == nil || !isNotebook(e.name()) })
+	if len(notebooks) < 2 || !slices.ContainsFunc(known.Sets, func(set []string) bool { return len(set) == len(notebooks) }) {
+		return false
+	}
+	var stamps []string
+	for _, e := range notebooks {
+		r, err := (&File{entry: e, Size: e.size}).Open()
+		if err != nil {
+			return false
+		}
+		nb, err := notebook.ReadAnswers(r)
+		if r.Close(); err != nil || nb.Metadata.Crib == nil || len(under(folder, e.path)) > 1 {
+			return false
+		}
+		stamps = append(stamps, nb.Metadata.Crib.CourseID()+"/"+nb.Metadata.Crib.Chapter)
+	}
+	return slices.ContainsFunc(known.Sets, func(set []string) bool {
+		return slices.Equal(slices.Sorted(slices.Values(set)), slices.Sorted(slices.Values(stamps)))
+	})
 }
 
 // under returns the part of a path below folder, or nil if it is not there.

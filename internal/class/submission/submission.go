@@ -76,7 +76,10 @@ func (f *File) Open() (io.ReadCloser, error) {
 // Options says what Open should know beyond the files.
 type Options struct {
 	Chapters []string // the chapters' names, which never name a student
-	Known    []Known  // from earlier runs
+	Course   string   // its id, which names a folder in a student's workspace
+	// Sets has the stamps of the chapters that each assignment draws on, as COURSE/CHAPTER.
+	Sets  [][]string
+	Known []Known // from earlier runs
 	// Told gives students' ids by the path of a file or folder within the class. The path "" is all of it.
 	Told map[string]string
 	Skip string // a folder to pass over, such as the marks
