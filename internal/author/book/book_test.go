@@ -232,6 +232,7 @@ func TestCells(t *testing.T) {
 		{prose("### First\n### Second"), `<h2 id="second">`},
 		{prose("## Part\n### First"), `<h3 id="first">`},
 		{prose("| | A |\n|-|-|\n| 1 | 2 |"), "<td></td>\n<th>A</th>"},
+		{prose("| $a$ |\n|-|\n| 1 |"), `role="math" aria-label="a"`},
 		{prose("## Again\n## Again"), `<h2 id="again-2">`},
 	} {
 		site := must(Build(smallCourse(prose("# A"), c.cell)))

@@ -91,20 +91,29 @@ func introduced(passage *html.Node) []string {
 	return terms
 }
 
-// acronyms returns those in the section's prose that stand for a term that it introduces.
+// acronyms returns those that the section explains: as the initials of a term that
+// it introduces, or in brackets after the words that they stand for.
 func (e *entry) acronyms() []string {
-	used := acronym.FindAllString(strings.Join(e.Passages, " "), -1)
+	prose := strings.Join(e.Passages, " ")
 	var found []string
-	for _, term := range e.Terms {
-		var initials []rune
-		for _, w := range word.FindAllString(term, -1) {
-			initials = append(initials, []rune(w)[0])
-		}
-		if i := slices.IndexFunc(used, func(a string) bool { return strings.EqualFold(a, string(initials)) }); i >= 0 {
-			found = append(found, used[i])
+	for _, at := range acronym.FindAllStringIndex(prose, -1) {
+		short, before := prose[at[0]:at[1]], prose[max(0, at[0]-200):at[0]]
+		letters := strings.ToLower(short)
+		explained := strings.HasSuffix(before, "(") && strings.HasSuffix(initials(before), letters) ||
+			slices.ContainsFunc(e.Terms, func(term string) bool { return initials(term) == letters })
+		if explained && !slices.Contains(found, short) {
+			found = append(found, short)
 		}
 	}
 	return found
+}
+
+func initials(text string) string {
+	var letters []rune
+	for _, w := range word.FindAllString(strings.ToLower(text), -1) {
+		letters = append(letters, []rune(w)[0])
+	}
+	return string(letters)
 }
 
 // searchable puts text on one line, and after each formula's source the words by which it may be found.

@@ -70,6 +70,9 @@ func (p *page) fill(notebookCells []notebook.Cell, site Site) error {
 			dom.Wrap(n, dom.Element("div", "class", "scroll"))
 		case dom.Is(n, "th") && strings.TrimSpace(text(n)) == "":
 			n.Data = "td" // a table's blank corner heads nothing
+		case dom.HasClass(n, "math") && dom.Is(n.Parent, "th") && n.PrevSibling == nil && n.NextSibling == nil:
+			dom.Set(n, "role", "math") // a column is announced by its heading's text, and MathML has none
+			dom.Set(n, "aria-label", strings.Trim(text(n), formulaMark))
 		case dom.Is(n, "td") && !strings.Contains(strings.TrimSpace(text(n)), " "):
 			dom.Set(n, "class", "whole") // or "(a)(ii)" would take two lines
 		case dom.Is(n, "code") && dom.HasClass(n, "language-go"):
