@@ -138,7 +138,7 @@ func (j *job) open(ctx context.Context, nb *notebook.Notebook) (err error) {
 		q.Tasks = append(q.Tasks, &task{ID: e.ID, Func: e.Func, Avoid: e.Avoid, Starter: e.Starter, Solution: e.Solution})
 		cells = append(cells, newCell(e.Solution))
 	}
-	q.Packages, err = j.shelve(ctx, cells)
+	q.Packages, err = j.shelve(ctx, cells, j.needs())
 	return err
 }
 

@@ -76,6 +76,20 @@ func (d *declared) record(id string) *declare.Record {
 type references struct {
 	sync.Mutex
 	latest map[*declare.Spec]*declared
+	asked  sync.Map // those whose packages have been asked for
+}
+
+// needs lists the packages that checking will need, so that one run of the go command can prepare them with the notebook's.
+func (j *job) needs() (paths []string) {
+	for _, e := range j.chapter.Exercises {
+		paths = append(paths, j.testers(e)...)
+	}
+	if i := slices.IndexFunc(j.chapter.Exercises, j.remote); i >= 0 {
+		if _, done := j.references.asked.LoadOrStore(j.chapter.Exercises[i].Declared, true); !done {
+			paths = append(paths, j.Sheet(j.chapter).Needs()...)
+		}
+	}
+	return paths
 }
 
 // prepareDeclared finds the reference's results, if any of the units needs them. Only package serve goes into the job's folder.

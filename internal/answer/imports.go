@@ -72,8 +72,8 @@ type shelf struct {
 // maxStrangers is how many packages a notebook may bring in beyond the known ones. The rest are taken not to exist.
 const maxStrangers = 100
 
-// shelve compiles the packages that the cells may mean. A cell that declares nothing cannot affect an answer, so it is passed over.
-func (g *Grader) shelve(ctx context.Context, cells []*cell) (*shelf, error) {
+// shelve compiles the packages that the cells may mean, and some besides. A cell that declares nothing cannot affect an answer, so it is passed over.
+func (g *Grader) shelve(ctx context.Context, cells []*cell, besides []string) (*shelf, error) {
 	var imports []decls.Import
 	used, declared := qualifiers(decls.Source{Decls: []*decls.Decl{emptyMain}}), map[string]bool{}
 	for _, c := range cells {
@@ -108,7 +108,7 @@ func (g *Grader) shelve(ctx context.Context, cells []*cell) (*shelf, error) {
 		guess(standard)
 	}
 
-	var known, strangers []string
+	known, strangers := besides, []string(nil)
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
 		if slices.Contains(g.known, path) {

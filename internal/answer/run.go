@@ -127,8 +127,12 @@ func (j *job) compile(ctx context.Context, group []*unit) (bool, error) {
 			imports["_serve"], main = declare.ServePath, main+"Call: _serve.Call"
 		}
 		for i, path := range j.testers(u.exercise) {
-			field := []string{"Check", "Hidden"}[i]
-			imports["_"+field], main = path, main+fmt.Sprintf("%s: _%[1]s.%s,", field, u.exercise.Func)
+			// To name the exercise itself would have its methods compiled again.
+			field, list := []string{"Check", "Hidden"}[i], "Exercises"
+			if u.exercise.Declared != nil {
+				list = "Declared"
+			}
+			imports["_"+field], main = path, main+fmt.Sprintf("%s: _%[1]s.%s,", field, list)
 		}
 		main, parts = main+"},\n", append(parts, u.Parts...)
 	}

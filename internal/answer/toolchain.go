@@ -25,7 +25,7 @@ var harnessSource embed.FS
 
 const harnessPath, importConfig = "crib/harness", "importcfg"
 
-var harnessImports = []string{"encoding/json", "errors", "fmt", "os", "runtime", "syscall", course.Module + "/pkg/check", course.Module + "/pkg/check/cases"}
+var harnessImports = []string{"encoding/json", "errors", "fmt", "os", "runtime", "slices", "syscall", course.Module + "/pkg/check", course.Module + "/pkg/check/cases"}
 
 var toolLimits = sandbox.Limits{CPU: 20 * time.Second, Clock: 5 * time.Minute, Memory: 1 << 30, Threads: 1024, Output: 16 << 20}
 

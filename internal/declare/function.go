@@ -75,8 +75,8 @@ func readFunction(answer Source, name string) (function, error) {
 	f := function{d.Name.Name, variables(d.Type.Params), variables(d.Type.Results), between(d.Name.End(), d.Body.Lbrace), between(d.Body.Lbrace+1, d.Body.Rbrace)}
 	answer.Line += fset.Position(d.Pos()).Line - 1
 	switch {
-	case !d.Name.IsExported() || f.name == "Exercises":
-		return f, answer.errorf("the function's name should start with a capital letter, and not be Exercises")
+	case !d.Name.IsExported() || f.name == "Exercises" || f.name == "Declared":
+		return f, answer.errorf("the function's name should start with a capital letter, and not be Exercises or Declared")
 	case d.Type.TypeParams != nil:
 		return f, answer.errorf("a function with type parameters needs a check in Go")
 	}

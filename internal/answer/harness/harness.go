@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/cribbook/crib/pkg/check"
 	"github.com/cribbook/crib/pkg/check/cases"
@@ -47,12 +48,13 @@ func must(err error) {
 // An Answer is a student's function, with what tests it.
 type Answer struct {
 	Func          any
-	Check, Hidden checker
+	Check, Hidden []check.Checker // lists that hold its checks
 	// Call stands in for the checks of a declared exercise. It returns outputs, and package answer judges them.
 	Call func(id, name string, answer any, inputs [][]cases.Inputs) (check.Result, [][]cases.Output)
 }
 
-type checker interface {
+// A follower is a [check.Exercise] of any type.
+type follower interface {
 	Follow(answer any, seed uint64, ifEndless func(check.Result)) check.Result
 }
 
@@ -73,7 +75,12 @@ func Run(answers map[string]Answer) {
 	if a.Call != nil {
 		r.Result, r.Outputs = a.Call(request.ID, request.Func, a.Func, request.Inputs)
 	} else {
-		r.Result = a.Check.Follow(a.Func, request.Seed, func(r check.Result) { report(reply{Result: r, IfEndless: true}) })
+		i := slices.IndexFunc(a.Check, func(c check.Checker) bool { return c.Info().ID == request.ID })
+		if i < 0 { // a reply with no criteria says that the course needs building
+			report(r)
+			return
+		}
+		r.Result = a.Check[i].(follower).Follow(a.Func, request.Seed, func(r check.Result) { report(reply{Result: r, IfEndless: true}) })
 	}
 	report(r)
 }

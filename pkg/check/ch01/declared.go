@@ -272,3 +272,6 @@ var CorrelatedDev = cribCases.Exercise(cribCheck.Exercise[func(I, eps, rho, a fl
 {"In":{"I":"-1.98","N":"2","a":"0.46","eps":"4.73","rho":"0.605"},"Want":["12.62049789"],"Wrong":{"0":["10.24659713"],"1":["17.36829941"],"2":["7.872696374"],"3":["12.59540733"]}},
 {"In":{"I":"1.84","N":"2","a":"1.09","eps":"1.09","rho":"0.263"},"Want":["15.7892306"],"Wrong":{"0":["14.6361202"],"1":["18.0954514"],"2":["13.4830098"],"3":["11.07512116"]}},
 {"In":{"I":"3.97","N":"10","a":"-1.41","eps":"2.8","rho":"0.321"},"Want":["7005.691447"],"Wrong":{"0":["5738.346562"],"1":["7287.323644"],"2":["4471.001677"],"3":["3412.048638"]}}]}]}`)
+
+// Declared lists the checks in this file.
+var Declared = []cribCheck.Checker{Epsilon, Dev, Shrunk, UnequalWeights, CorrelatedDev}

@@ -262,3 +262,6 @@ var ImplicitVariance = cribCases.Exercise(cribCheck.Exercise[func(sigma, tau flo
 {"In":{"sigma":"0.421","tau":"17.31"},"Want":["0.003556783842"],"Wrong":{"0":["34.62355678"],"1":["0.3509252162"],"2":["-0.003705504259"],"3":["0.177241"],"4":["0.05963877801"]}},
 {"In":{"sigma":"0.463","tau":"14.87"},"Want":["0.006007563259"],"Wrong":{"0":["29.74600756"],"1":["0.4227304367"],"2":["-0.006364273172"],"3":["0.214369"],"4":["0.07750847218"]}},
 {"In":{"sigma":"0.772","tau":"13.36"},"Want":["0.04881771706"],"Wrong":{"0":["26.76881772"],"1":["1.143150283"],"2":["-0.05838198457"],"3":["0.595984"],"4":["0.2209473174"]}}]}]}`)
+
+// Declared lists the checks in this file.
+var Declared = []cribCheck.Checker{StudentScore, RobustLine, ScaledLogQ, ImplicitVariance}
