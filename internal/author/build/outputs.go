@@ -17,6 +17,8 @@ var (
 	failure      = regexp.MustCompile(`crib-(fails|failed|blank)\b`)
 	terminalCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
 	lineInCell   = regexp.MustCompile(`Cell ?\[(\d+)\]:? Line (\d{1,6})`)
+	// kernelsPlace matches how the compiler names the program that the kernel makes of a cell.
+	kernelsPlace = regexp.MustCompile(`(?m)^# gonb_\w+\n|^(\./)?main\.go:\d+:\d+: `)
 	markup       = regexp.MustCompile(`(?s)<style.*?</style>|<[^>]*>`)
 )
 
@@ -38,7 +40,7 @@ func verify(nb *notebook.Notebook, origin func(cell int) (string, int)) error {
 				within, _ := strconv.Atoi(m[2]) // it is a few digits
 				line += within - 1
 			}
-			problems = append(problems, fmt.Errorf("%s:%d: %.1500s", file, line, message))
+			problems = append(problems, fmt.Errorf("%s:%d: %.1500s", file, line, kernelsPlace.ReplaceAllString(message, "")))
 		}
 		for _, o := range c.Outputs {
 			switch html := o.As("text/html"); {
