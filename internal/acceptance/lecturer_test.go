@@ -134,10 +134,10 @@ func TestALecturersOwnCourse(t *testing.T) {
 	if read(s.dir, ownSheet) != work {
 		t.Error("adding the second release changed the student's work")
 	}
-	lecturer.write("submissions/bob/own.ipynb", read(lecturer.dir, "exercises/01-less-variance.ipynb"))
-	lecturer.write("submissions/ada/own.ipynb", work)
-	lecturer.write("submissions/ada/built-in.ipynb", read(s.dir, sheet))
-	t.Log(lecturer.run("mark", "submissions", "--course", ".", "--out", "marks"))
+	lecturer.write("submissions/bob_1002_5003_own.ipynb", read(lecturer.dir, "exercises/01-less-variance.ipynb"))
+	lecturer.write("submissions/ada_1001_5001_own.ipynb", work)
+	lecturer.write("submissions/ada_1001_5002_weights.ipynb", read(s.dir, sheet))
+	contains(t, lecturer.run("mark", "submissions", "--course", ".", "--out", "marks"), "Assignment ps1: 4 items, for 37 marks")
 
 	server := lecturer.command(lecturer.crib, "review", "marks")
 	printed := must(server.StdoutPipe())
@@ -151,11 +151,11 @@ func TestALecturersOwnCourse(t *testing.T) {
 	succeed(t, server.Process.Signal(os.Interrupt))
 	succeed(t, server.Wait())
 
-	lecturer.write("gradebook.csv", "Username,Problem sheet\nada,\n")
-	t.Log(lecturer.run("export", "marks", "gradebook.csv", "--column", "Problem sheet"))
+	lecturer.write("gradebook.csv", "Student,ID,ps1 (7)\nPoints Possible,,37\nada,1001,\n")
+	lecturer.run("export", "marks", "gradebook.csv")
 	// The writing, the effective size, twice the public marks of the new exercise and none of its hidden ones, and the built-in exercise.
-	want := []string{"ada", fmt.Sprint(10 + 5 + 2*2 + epsilon.Marks())}
-	if got := must(csv.NewReader(strings.NewReader(read(lecturer.dir, "gradebook-marked.csv"))).ReadAll())[1]; !slices.Equal(got, want) {
+	want := []string{"ada", "1001", fmt.Sprint(10 + 5 + 2*2 + epsilon.Marks())}
+	if got := must(csv.NewReader(strings.NewReader(read(lecturer.dir, "gradebook-marked.csv"))).ReadAll())[2]; !slices.Equal(got, want) {
 		t.Errorf("the export has %q, want %q", got, want)
 	}
 }

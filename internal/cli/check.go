@@ -16,7 +16,6 @@ import (
 	"github.com/cribbook/crib/internal/answer"
 	"github.com/cribbook/crib/internal/course"
 	"github.com/cribbook/crib/internal/notebook"
-	"github.com/cribbook/crib/internal/student/env"
 	"github.com/cribbook/crib/internal/student/workspace"
 	"github.com/cribbook/crib/internal/terminal"
 	"github.com/cribbook/crib/internal/verify"
@@ -63,14 +62,6 @@ func noticeIfSlow(w io.Writer) *time.Timer {
 	return time.AfterFunc(10*time.Second, func() {
 		fmt.Fprintln(w, "(Still working. The first check compiles the course, which can take a minute.)")
 	})
-}
-
-func newGrader(ctx context.Context, files fs.FS, options answer.Options) (*answer.Grader, error) {
-	moduleDir, err := env.Unpack(files)
-	if err != nil {
-		return nil, err
-	}
-	return answer.New(ctx, moduleDir, options)
 }
 
 // A checker is one run of crib check.
