@@ -103,7 +103,8 @@ func (c *canvas) contains(p vg.Point) bool {
 
 // paint colours each pixel of the canvas by its coordinates, except where shade returns false.
 func (c *canvas) paint(shade func(x, y float64) (color.NRGBA, bool)) {
-	pixels, in := c.pixels, image.Rectangle{}
+	var in image.Rectangle
+	pixels := c.pixels
 	round := func(l vg.Length) int { return int(l*density + 0.5) }
 	if pixels != nil {
 		height := pixels.Rect.Dy()

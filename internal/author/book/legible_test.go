@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"github.com/cribbook/crib/internal/testkit/browser"
@@ -39,16 +40,25 @@ func TestFiguresAreLegible(t *testing.T) {
 	if err := site.Write(dir); err != nil {
 		t.Fatal(err)
 	}
+	// Setting the formulas is slow, and moves no figure.
+	must(chromedp.Call(p.Context, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
 	count, smallest := map[int64]int{}, map[int64]float64{390: math.Inf(1), 1280: math.Inf(1)}
 	for _, name := range slices.Sorted(maps.Keys(realPages(t))) {
-		if !strings.Contains(string(site[name]), "<img") {
+		want := strings.Count(string(site[name]), `<a class="enlarge" href="../figures/`)
+		if want == 0 {
 			continue
 		}
-		p.Open((&url.URL{Scheme: "file", Path: dir + "/" + name}).String())
+		address := (&url.URL{Scheme: "file", Path: dir + "/" + name}).String()
+		p.Open(address)
+		p.Wait(`location.href == %s && document.readyState == "complete"`, address)
 		for width := range smallest {
 			p.Do(chromedp.EmulateViewport(width, 800))
 			p.Wait(`innerWidth == %s && [...document.images].every((img) => img.complete)`, width)
-			for _, picture := range browser.Eval[[]shownPicture](p, shownPictures) {
+			pictures := browser.Eval[[]shownPicture](p, shownPictures)
+			if len(pictures) != want {
+				t.Errorf("%s at %d pixels: %d of its %d pictures were measured", name, width, len(pictures), want)
+			}
+			for _, picture := range pictures {
 				count[width]++
 				switch {
 				case picture.Text < 0:
