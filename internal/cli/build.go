@@ -235,14 +235,14 @@ func checkMathematics(cmd *cobra.Command, chapters []*course.Chapter, list bool)
 			fmt.Fprintln(cmd.OutOrStdout(), f)
 		}
 	}
-	for _, f := range audit.Undeclared {
+	for _, f := range audit.Warnings {
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", f)
 	}
 	for _, f := range audit.Problems {
 		fmt.Fprintln(cmd.ErrOrStderr(), f)
 	}
 	if len(audit.Problems) > 0 {
-		return fmt.Errorf("the mathematics needs mending in %d places, so nothing was built", len(audit.Problems))
+		return fmt.Errorf("the mathematics needs mending in %s, so nothing was built", counted(len(audit.Problems), "place"))
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Relations in displays and schemes: %s. In running text: %s.\n", ticks.Tally(audit.Displayed), ticks.Tally(audit.Inline))
 	return nil

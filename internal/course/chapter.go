@@ -174,7 +174,7 @@ func (q *Question) readScheme(b block) error {
 		}
 		m := schemeItem.FindStringSubmatch(line)
 		if m == nil {
-			return b.mistake(n, "a line of a scheme reads \"- MARKS: what earns them\", not %q", line)
+			return b.mistake(n, "a line of a scheme reads \"- MARKS: what earns them\", with a whole number of marks, not %q", line)
 		}
 		marks, _ := strconv.Atoi(m[1]) // it is a few digits
 		q.Scheme = append(q.Scheme, Item{marks, m[2]})

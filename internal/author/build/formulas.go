@@ -15,7 +15,7 @@ import (
 type Audit struct {
 	Displayed, Inline []formula.Relation // a scheme's relations count as displayed
 	Problems          []Finding          // each stops the build
-	Undeclared        []Finding          // displayed relations that are unchecked, where no symbols are declared
+	Warnings          []Finding          // LaTeX outside the formulas, and displays that no let block declares
 	Excused           []Finding          // relations that are meant to fail, or to go unchecked
 }
 
@@ -38,6 +38,7 @@ func AuditFormulas(chapters []*course.Chapter) *Audit {
 			for _, m := range p.Report.Mistakes {
 				a.Problems = append(a.Problems, finding(p, m.Line, "%s", m.Message))
 			}
+			a.Warnings = append(a.Warnings, pasted(p)...)
 			relations := p.Report.Relations
 			for len(relations) > 0 {
 				n := 1
@@ -91,7 +92,7 @@ func (a *Audit) row(p course.Passage, row []formula.Relation) {
 		case rel.Verdict == formula.Fails:
 			a.Problems = append(a.Problems, finding(p, rel.Line, "fails: %s\n\t%s", text, rel.Why))
 		case rel.Verdict == formula.Unchecked && displayed && !p.Declared:
-			a.Undeclared = append(a.Undeclared, finding(p, rel.Line, "unchecked, with no let block above it: %s", text))
+			a.Warnings = append(a.Warnings, finding(p, rel.Line, "unchecked, with no let block above it: %s", text))
 		case rel.Verdict == formula.Unchecked && displayed && rel.Follows == 0:
 			a.Problems = append(a.Problems, finding(p, rel.Line, "unchecked: %s\n\t%s\n\tIf that is meant, end the row with \"%% unchecked: why\".", text, rel.Why))
 		}
