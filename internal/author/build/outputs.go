@@ -19,7 +19,7 @@ var (
 	lineInCell   = regexp.MustCompile(`Cell ?\[(\d+)\]:? Line (\d{1,6})`)
 	// kernelsPlace matches how the compiler names the program that the kernel makes of a cell.
 	kernelsPlace = regexp.MustCompile(`(?m)^# gonb_\w+\n|^(\./)?main\.go:\d+:\d+: `)
-	markup       = regexp.MustCompile(`(?s)<style.*?</style>|<[^>]*>`)
+	htmlTag      = regexp.MustCompile(`(?s)<style.*?</style>|<[^>]*>`)
 )
 
 // Verify says what is wrong with the outputs of a lesson or solution: an error,
@@ -53,7 +53,7 @@ func verify(nb *notebook.Notebook, origin func(cell int) (string, int)) error {
 				complain("this ties a formula to Go, but not all of it could be checked: %s", o.As("text/plain"))
 			case failure.MatchString(html):
 				if failed = true; !meant {
-					words := strings.Join(strings.Fields(markup.ReplaceAllString(html, " ")), " ")
+					words := strings.Join(strings.Fields(htmlTag.ReplaceAllString(html, " ")), " ")
 					complain("failed: …%s", words[max(0, len(words)-1200):])
 				}
 			}
