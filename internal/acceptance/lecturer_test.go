@@ -103,7 +103,7 @@ func TestALecturersOwnCourse(t *testing.T) {
 	s.run("init") // as crib lab does
 	s.dir = s.workspace()
 	s.answer(ownSheet, map[string]string{
-		"01-best-c":         `$\operatorname{Var}(cG) = c^2 \operatorname{Var} G$`,
+		"01-best-c":         `$\operatorname{Var}(cG) = c^2 \operatorname{Var} G$ and $\operatorname{Var}(F - G) = \operatorname{Var} F + \operatorname{Var} G + 2\operatorname{Cov}(F, G)$`,
 		"01-effective-size": "func EffectiveSize(w []float64) float64 { return math.Pow(floats.Sum(w)/floats.Norm(w, 2), 2) }",
 		"01-rescaled":       `func Rescaled(x []float64) float64 { return floats.Sum(x) / units.Scale / data.Numbers("rain.csv", "mm")[0] }`,
 	})
@@ -117,7 +117,7 @@ func TestALecturersOwnCourse(t *testing.T) {
 			shown[c.ID] += o.As("text/html") + o.As("text/markdown")
 		}
 	}
-	contains(t, shown["01-best-c-check"], "1 holds")
+	contains(t, shown["01-best-c-check"], "1 holds, 1 fails")
 	contains(t, shown["01-rescaled-check"], "crib-passed", "hidden")
 	contains(t, shown["01-controlled-check"], "crib-blank")
 	contains(t, s.run("check", "ps1"), "Assignment ps1: 3 of 3 code answers pass", "10 more hidden", "10 more for writing")
