@@ -96,7 +96,7 @@ func (s Sheet) serveFiles(paths map[string]bool) []string {
 		paths[i.Path] = true
 	}
 	for _, spec := range s.Specs {
-		files = append(files, s.file("serve", fmt.Sprintf("func init() {%sExercises[%q] = Exercise{Check: Guarded[func%s], Function: %s}\n}",
+		files = append(files, s.file("serve", fmt.Sprintf("func init() {%sExercises[%q] = Exercise{Type: (func%s)(nil), Function: %s}\n}",
 			spec.Answer.directive(), spec.ID, spec.signature, spec.caller(Source.directive)), paths))
 	}
 	return files

@@ -58,7 +58,7 @@ func (s Sheet) Build(ctx context.Context, tools gotool.Toolchain, export func(pa
 	}
 	calls := []gotool.Call{
 		tools.Compile("importcfg", ServePath, "serve.a", write(serveFiles)...),
-		tools.Compile("importcfg", "main", "main.a", write(mainFiles)...),
+		tools.Compile("importcfg", "main", "main.a", append([]string{"-N", "-l"}, write(mainFiles)...)...), // it runs for less time than optimising takes
 		tools.Link("importcfg", "reference", "main.a"),
 	}
 	if err := errors.Join(errs...); err != nil {

@@ -85,6 +85,11 @@ func (i Info) Unchecked(status Status, message string) Result {
 	return Result{ID: i.ID, Func: i.Func, Status: status, Message: message, Criteria: criteria, HiddenMarks: i.HiddenMarks}
 }
 
+// Mistyped returns the result for an answer that is not of the type asked for.
+func (i Info) Mistyped(answer any, want reflect.Type) Result {
+	return i.Unchecked(Failed, fmt.Sprintf("%s has type %T, but the exercise asks for %v. Keep the signature that it gives.", i.Func, answer, want))
+}
+
 // PracticeSeed is the seed of check cells and of crib check. Marking uses another.
 const PracticeSeed = 424
 
@@ -104,9 +109,7 @@ func (e Exercise[F]) Check(answer any, seed uint64) Result {
 func (e Exercise[F]) Follow(answer any, seed uint64, ifEndless func(Result)) Result {
 	f, ok := answer.(F)
 	if !ok {
-		return e.Info().Unchecked(Failed, fmt.Sprintf(
-			"%s has type %T, but the exercise asks for %v. Keep the signature that it gives.",
-			e.Func, answer, reflect.TypeFor[F]()))
+		return e.Info().Mistyped(answer, reflect.TypeFor[F]())
 	}
 	checking.Lock()
 	defer checking.Unlock()

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
+	"reflect"
 
 	"github.com/cribbook/crib/pkg/check"
 	"github.com/cribbook/crib/pkg/check/cases"
@@ -15,20 +16,23 @@ import (
 // An Exercise says how a declared exercise's function is called.
 type Exercise struct {
 	cases.Function
-	// Check runs the tests as an exercise's criteria, if the answer has the right type.
-	Check func(answer any, name string, tests ...func()) check.Result
+	Type any // a nil function of the type that it asks for
 }
 
 // Exercises holds the chapter's declared exercises, by their ids.
 var Exercises = map[string]Exercise{}
 
-// Guarded is [Exercise.Check] for functions of type F.
-func Guarded[F any](answer any, name string, tests ...func()) check.Result {
-	e := check.Exercise[F]{Func: name}
+// Check runs the tests as an exercise's criteria, if the answer has the right type.
+// One check.Exercise serves for every type, since each would take time to compile.
+func (e Exercise) Check(answer any, name string, tests ...func()) check.Result {
+	guarded := check.Exercise[any]{Func: name}
 	for _, test := range tests {
-		e.Criteria = append(e.Criteria, check.Criterion[F]{Test: func(*rand.Rand, F) error { test(); return nil }})
+		guarded.Criteria = append(guarded.Criteria, check.Criterion[any]{Test: func(*rand.Rand, any) error { test(); return nil }})
 	}
-	return e.Check(answer, 0)
+	if want := reflect.TypeOf(e.Type); reflect.TypeOf(answer) != want {
+		return guarded.Info().Mistyped(answer, want)
+	}
+	return guarded.Check(answer, 0)
 }
 
 // Call calls an answer on each criterion's inputs. A criterion passes if those calls end, and then it has their outputs.
