@@ -7,9 +7,10 @@ import (
 	"github.com/cribbook/crib/pkg/formula/internal/num"
 )
 
-// A kernel here is a sum of waves: k(x, z) = Σ cⱼ cos jω(x - z), for j from 0 to
-// waves. Its Hilbert space is the sums of those waves, so 2·waves + 1 values
-// settle a member.
+// A kernel here is a sum of waves: k(x, z) = Σ cⱼ cos jω(x - z) + dⱼ cos(jω(x + z) + pⱼ),
+// for j from 0 to waves. It is positive semidefinite because dⱼ < cⱼ, and the second
+// term makes k(x, x) vary with x. Its Hilbert space is the sums of those waves, so
+// 2·waves + 1 values settle a member.
 const (
 	waves  = 4
 	period = 5.3
@@ -50,7 +51,9 @@ func (m *Machine) arbitrary(s *expr.Symbol, args []Value) Value {
 	}
 	switch {
 	case s.Kind == expr.Kernel && len(x) == 2:
-		return Value{X: wave(num.Sub(x[0], x[1]), func(j int) (float64, float64) { return 0.1 + 0.3*u[j].V, 0 })}
+		c := func(j int) (float64, float64) { return scale * (0.1 + 0.3*u[j].V), 0 }
+		d := func(j int) (float64, float64) { return scale * 0.06, 2 * math.Pi * u[j+8].V }
+		return Value{X: num.Add(wave(num.Sub(x[0], x[1]), c), wave(num.Add(x[0], x[1]), d))}
 	case s.Kind == expr.Member && len(x) == 1:
 		return Value{X: wave(x[0], func(j int) (float64, float64) { return scale * (0.1 + 0.5*u[j].V), 2 * math.Pi * u[j+8].V })}
 	case s.Kind == expr.Kernel || s.Kind == expr.Member:
