@@ -107,6 +107,16 @@ func TestSmallestCounterexampleShowsOrder(t *testing.T) {
 	}
 }
 
+func TestCounterexampleNamesNothingUnseen(t *testing.T) {
+	declared := let(`$x$: real`, `hidden $\kappa$: real`, `hidden $\lambda$: real, the rate`, `$f(x) = \kappa x + \lambda$`)
+	for claim, want := range map[string]bool{`$$f(2x) = 2f(x)$$`: false, `$$f(x) = \kappa x - \lambda$$`: true} {
+		rel := formula.Scope{}.Check(declared + claim).Relations[0]
+		if rel.Verdict != formula.Fails || !strings.Contains(rel.Why, `$\lambda$ =`) || strings.Contains(rel.Why, `$\kappa$ =`) != want {
+			t.Errorf("%s %s: %s", claim, rel.Verdict, rel.Why)
+		}
+	}
+}
+
 func TestSuggestionsHold(t *testing.T) {
 	s := scope(t, `$N$: size`, `$A$, $B$: matrix $N \times N$`, `$x$: vector $N$`, `$t$: positive`)
 	for _, line := range []string{

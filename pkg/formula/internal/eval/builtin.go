@@ -150,7 +150,7 @@ func (m *Machine) builtin(name string, args []Value) Value {
 	case "point", "complement", "∩", "∪":
 		return m.setOperation(name, args)
 	case "literal": // a state that is named by a number
-		m.gravelyDoubt("it is about particular states, of which the let block says nothing")
+		m.gravelyDoubt("it is about particular states, of which the notation says nothing")
 		return v
 	}
 	return m.linear(name, args)

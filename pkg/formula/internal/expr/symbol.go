@@ -62,6 +62,7 @@ type Symbol struct {
 	Own     bool // defined in the text, and not in a let block
 	Hidden  bool // the question asks for it
 	Usually bool // the question leaves it to the student
+	Unseen  bool // it is declared, but in no table that the reader sees
 
 	Summary // of what it is made from
 }

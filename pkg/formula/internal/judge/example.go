@@ -113,11 +113,11 @@ func (t *trial) describe(s *setting, at point) (e *Example) {
 }
 
 // shown returns the symbols of a counterexample: sizes, the others that are
-// drawn, and then those with definitions that the relation names.
+// drawn and that the reader knows of, and then those with definitions that the relation names.
 func (t *trial) shown(s *setting) []*expr.Symbol {
 	all := slices.DeleteFunc(slices.Concat(t.l.Uses, t.r.Uses), func(sym *expr.Symbol) bool {
 		named := t.l.Mentions(sym) || t.r.Mentions(sym)
-		return sym.Callable() || !sym.Drawn() && (sym.Kind != expr.Defined || !named || t.l.Root() == sym || sym.Hidden && len(t.scope.Asks) > 0)
+		return sym.Callable() || sym.Unseen && !named || !sym.Drawn() && (sym.Kind != expr.Defined || !named || t.l.Root() == sym || sym.Hidden && len(t.scope.Asks) > 0)
 	})
 	rank := func(sym *expr.Symbol) int {
 		switch {

@@ -225,6 +225,14 @@ func namesSpecialCase(words []string) bool {
 	return false
 }
 
+// generalises reports whether the sentence says that its formula covers every case, and sets no condition of its own.
+func (w wording) generalises() bool {
+	words := " " + strings.Join(w.before, " ") + " "
+	says := func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") }
+	return slices.ContainsFunc([]string{"in general", "in all cases", "in every case", "in both cases", "in either case", "either way"}, says) &&
+		!anyListed("if when whenever for provided suppos* assum* unless with where", slices.Concat(w.before, w.after))
+}
+
 // dropsConstant reports whether the sentence says that a constant is left out.
 func (w wording) dropsConstant() bool {
 	words := slices.Concat(w.before, w.after)

@@ -135,7 +135,7 @@ func (c *chain) noClaim(t *trial) (why string, supposed bool) {
 			continue
 		}
 		if !other.DependsOn(s) && (sides[0] == t.l || s.Kind != expr.Size && !c.st.block.Display) || free(other) != nil && other.Op != expr.Neg {
-			return "it is a condition on $" + s.Name + "$, which the let block leaves free", true
+			return "it is a condition on $" + s.Name + "$, which the notation leaves free", true
 		}
 	}
 	return "", false
@@ -175,7 +175,7 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 		}
 	}
 	if t.vanishes && t.l.Op == expr.Expect && t.l.Name == "P" {
-		grave("the let block rules its event out")
+		grave("the notation rules its event out")
 	}
 	if c.cappedElsewhere(t, rec) {
 		grave("it is true once capped at 1, as the text seems to mean")

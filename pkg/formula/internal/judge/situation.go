@@ -58,6 +58,8 @@ func (c *chain) search(cl claim) (*trial, record) {
 			break
 		}
 		switch t := cl.try(s); {
+		case t.status == agrees && s.isOneSide() && c.st.generalises():
+			rec.doubt.Raise(expr.Doubt{Why: "only " + s.name, Grave: true})
 		// Where both sides are 0, as gradients are at an optimum, any multiple would agree.
 		case t.status == agrees && !(t.vanishes && !t.l.IsConst(0) && !t.r.IsConst(0)):
 			return t, rec
@@ -302,6 +304,11 @@ func (c *chain) situations(t *trial, doubt *expr.Doubt) (premise int, all []situ
 // setsDerivative reports whether a supposition is that of an optimum, where a gradient and all its multiples vanish.
 func (s situation) setsDerivative() bool {
 	return slices.ContainsFunc(s.Conditions, func(n *expr.Node) bool { return n.Features&expr.HasDerivative != 0 })
+}
+
+// isOneSide reports whether a situation is one side of an inequality, as each case of an argument by cases is.
+func (s situation) isOneSide() bool {
+	return slices.ContainsFunc(s.Conditions, func(n *expr.Node) bool { return n.Op == expr.Compare && isOrder(n.Name) })
 }
 
 // numerical reports whether a supposition gives a symbol a number, as an example does.

@@ -106,14 +106,14 @@ func (r *Resolver) declare(it page.Item) {
 	names := r.names(it)
 	k, sizes := r.kindOfItem(it)
 	index, count := r.each(it)
-	like := expr.Symbol{Kind: k.kind, Each: count, Hidden: it.Hidden && !it.Usually, Usually: it.Usually}
+	like := expr.Symbol{Kind: k.kind, Each: count, Hidden: it.Hidden && !it.Usually, Usually: it.Usually, Unseen: it.Hidden && !it.Usually && it.Words == ""}
 	switch k.words {
 	case "distributed as":
 		r.distribute(names, sizes[0])
 		return
 	case "unchecked":
 		for _, name := range names {
-			r.Shadow(name, "the let block leaves $"+r.source(name...)+"$ unchecked")
+			r.Shadow(name, "the notation leaves $"+r.source(name...)+"$ unchecked")
 		}
 		return
 	case "from go":
