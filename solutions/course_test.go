@@ -79,6 +79,25 @@ func TestEveryExerciseHasAHint(t *testing.T) {
 	}
 }
 
+var goFence = regexp.MustCompile("(?ms)^```go( cell.*?)?\n(.*?)^```$")
+
+// The count takes in blank lines, and the Go in folded cells.
+func TestALessonIsOneSitting(t *testing.T) {
+	const most = 220
+	c, root := load(t)
+	for _, chapter := range c.Chapters {
+		source, err := os.ReadFile(filepath.Join(root, course.Lesson.Source(chapter.Name)))
+		mainPath, _, found := strings.Cut(string(source), "\n## Summary")
+		lines := 0
+		for _, m := range goFence.FindAllStringSubmatch(mainPath, -1) {
+			lines += strings.Count(m[2], "\n")
+		}
+		if err != nil || !found || lines == 0 || lines > most {
+			t.Errorf("%s has %d lines of Go before its summary, and may have %d (%v)", chapter.Name, lines, most, err)
+		}
+	}
+}
+
 var notebookLink = regexp.MustCompile(`\]\(([^)#]+\.ipynb)[^)]*\)`)
 
 func TestLinksBetweenNotebooks(t *testing.T) {

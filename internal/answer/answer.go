@@ -82,6 +82,17 @@ func (g *Grader) Warm(ctx context.Context) error {
 // Check checks each code answer in nb on inputs made from seed. An error is
 // never the notebook's fault: the machine failed, or ctx ended. It may be an [*Unsettled].
 func (g *Grader) Check(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook, seed uint64) (*Report, error) {
+	r, err := g.checkAsItIs(ctx, ch, nb, seed)
+	if err == nil {
+		err = g.allowForMending(ctx, ch, nb, seed, r)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (g *Grader) checkAsItIs(ctx context.Context, ch *course.Chapter, nb *notebook.Notebook, seed uint64) (*Report, error) {
 	dir, err := os.MkdirTemp("", "crib-")
 	if err != nil {
 		return nil, err

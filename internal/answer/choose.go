@@ -87,7 +87,12 @@ func (j *job) followThrough(ctx context.Context, chosen map[string]*unit) error 
 	for _, t := range j.query.Tasks {
 		for _, other := range j.query.Tasks {
 			// Two answers that call each other would each be done by the other's worked answer.
-			if !passed(t) && !passed(other) && calls(t, other) && !calls(other, t) {
+			switch {
+			case passed(t) || passed(other) || !calls(t, other) || calls(other, t):
+			case other.Solution == "": // a release has no worked answers
+				v := &chosen[t.ID].verdict
+				v.Message = strings.TrimSpace(fmt.Sprintf("%s\nIt calls your %s, which does not pass yet, so mend that first.", v.Message, other.Func))
+			default:
 				t.Worked, j.query.Only = append(t.Worked, other.Func), append(j.query.Only, t.ID)
 			}
 		}

@@ -31,6 +31,9 @@ const (
 	LeftOut                         // Name, start-up code in Cell, could matter and cannot be run
 	TooLong                         // Cell was passed over
 	TooHard                         // Cell was passed over
+
+	OtherGiven     // it earns more with the sheet's given cells than with the notebook's
+	EarlierRelease // it loses marks, and answers the exercise as an earlier release set it
 )
 
 // How an answer ran.
@@ -65,6 +68,8 @@ func (f Flag) What() string {
 		LeftOut:        fmt.Sprintf("marked without %s in cell %d, which runs at start-up and may matter to it", f.Name, f.Cell),
 		TooLong:        fmt.Sprintf("cell %d is too long to read", f.Cell),
 		TooHard:        fmt.Sprintf("cell %d takes too much time or memory to read", f.Cell),
+		OtherGiven:     "marked with the given cells as the latest release has them, which differ from this notebook's",
+		EarlierRelease: "loses marks, but answers an earlier release, in which the exercise had other words or another starter",
 		Unfinished:     "still reaches a panic line",
 		Refused:        "uses what it may not",
 		DoesNotCompile: "does not compile",

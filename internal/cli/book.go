@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cribbook/crib/internal/author/book"
+	"github.com/cribbook/crib/internal/course"
 )
 
 func bookCommand(files fs.FS) *cobra.Command {
@@ -36,7 +37,10 @@ func bookCommand(files fs.FS) *cobra.Command {
 			if err := site.Write(out); err != nil {
 				return err
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "Wrote the book. Open %s in a browser.\n", filepath.Join(out, "index.html"))
+			fmt.Fprintf(cmd.OutOrStdout(), "Wrote the book of the course %s. Open %s in a browser.\n", c.ID, filepath.Join(out, "index.html"))
+			if c.ID != course.BuiltInID {
+				fmt.Fprintln(cmd.OutOrStdout(), "It has the questions of every sheet in the folder, whether or not you have released them.")
+			}
 			return nil
 		},
 	}

@@ -41,6 +41,8 @@ func printRun(w io.Writer, class *submission.Class, outcome *mark.Outcome, took 
 	}
 	list("Given to the students that you named", told)
 	list("New to this marking folder", added)
+	list("The same work has gained marks since the last run", outcome.Rose)
+	list("The same work has lost marks since the last run", outcome.Fell)
 	list("Files of no student, passed over", class.Ignored)
 	for _, m := range outcome.Moved {
 		fmt.Fprintln(w, terminal.Line(fmt.Sprintf("%s was under %s, and is now under %s.", m.File, m.From, m.To)))

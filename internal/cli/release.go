@@ -78,7 +78,7 @@ func releaseCommand(files fs.FS) *cobra.Command {
 // mayHoldRelease refuses a path where the zip would replace something else, or get into the next release.
 func mayHoldRelease(c *course.Course, out string) error {
 	if path, err := filepath.Abs(out); err == nil && strings.HasPrefix(path, filepath.Join(c.Dir, course.DataDir)+string(filepath.Separator)) {
-		return fmt.Errorf("%s is in the data folder, all of which is released: name another place with --out", out)
+		return fmt.Errorf("%s is in the data folder, which is released: name another place with --out", out)
 	}
 	info, err := os.Stat(out)
 	if err != nil || info.Mode().IsRegular() && info.Size() == 0 {
@@ -106,7 +106,7 @@ func reportRelease(out io.Writer, r *release.Release, zip string) {
 		}
 	}
 	for _, dir := range r.LeftOut {
-		fmt.Fprintf(out, "Left out %s, which no lesson, sheet or public check names.\n", dir)
+		fmt.Fprintf(out, "Left out %s, which no lesson, sheet or public check of this release names.\n", dir)
 	}
-	fmt.Fprintf(out, "Students run: crib add %s\n", filepath.Base(zip))
+	fmt.Fprintf(out, "Students run: crib add %s\n", shellWord(filepath.Base(zip)))
 }

@@ -71,11 +71,14 @@ func (c *Chapter) readSheet(course *Course) error {
 		title, prompt string
 		section       int // the block that holds the last heading
 	)
-	seen := map[string]bool{}
+	seen := map[string]string{} // where each id is
 	for i, b := range c.sheet {
 		if b.kind == given || b.kind == answer || b.kind == written {
-			if b.id == "" || seen[b.id] {
-				return fmt.Errorf("%s: this block needs an id of its own", b.at)
+			if b.id == "" {
+				return fmt.Errorf("%s: this block needs an id of its own, after the word %s", b.at, b.kind)
+			}
+			if first := seen[b.id]; first != "" {
+				return fmt.Errorf("%s: this block needs an id of its own, and %s is that of %s", b.at, b.id, first)
 			}
 			if !notebook.ValidID(b.id+"-check") || reservedID.MatchString(b.id) {
 				return fmt.Errorf("%s: %q cannot be an id: use up to 58 letters, digits and hyphens, as in 01-variance", b.at, b.id)
@@ -85,7 +88,7 @@ func (c *Chapter) readSheet(course *Course) error {
 					return fmt.Errorf("%s: chapter %s has the id %s too: start each id with its chapter's number", b.at, other.Name, b.id)
 				}
 			}
-			seen[b.id] = true
+			seen[b.id] = b.at
 		}
 		var err error
 		switch b.kind {
@@ -150,7 +153,9 @@ func (c *Chapter) addQuestion(q *Question, heading, answer int) {
 		if i >= heading {
 			b.question = q
 		}
-		shared.WriteString(macros(*b))
+		defined := macros(*b)
+		shared.WriteString(defined)
+		q.macros += defined
 		q.withheld = q.withheld || b.withheld && (b.question == nil || b.question == q)
 		if b.kind == let && b.question == nil {
 			shared.WriteString(b.text + "\n")

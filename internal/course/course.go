@@ -96,9 +96,10 @@ type Question struct {
 	Scheme []Item
 
 	setting
-	marks     int  // in a release, which has no scheme
-	withheld  bool // in a release: a condition that could make a line true was left out
-	Unchecked bool // in a release: the lecturer has turned off the checking of answers
+	macros    string // the formulas above it that define commands
+	marks     int    // in a release, which has no scheme
+	withheld  bool   // in a release: a condition that could make a line true was left out
+	Unchecked bool   // in a release: the lecturer has turned off the checking of answers
 	// reaches lists the ways of earning each item of the scheme. A way is some results in LaTeX, all of which an answer must reach.
 	reaches map[int][][]string
 }

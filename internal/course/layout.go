@@ -130,16 +130,6 @@ func (c *Chapter) layOut(kind Kind) (nb *notebook.Notebook, origins []block) {
 	return nb, origins
 }
 
-// handedOut returns the fingerprints of the cells that are not answers.
-func handedOut(nb *notebook.Notebook) (prints []string) {
-	for _, c := range nb.Cells {
-		if role := c.Metadata.NBGrader; role == nil || !role.Solution {
-			prints = append(prints, notebook.Fingerprint(c.Source))
-		}
-	}
-	return prints
-}
-
 func (c *Chapter) exerciseCells(e *Exercise, kind Kind) []notebook.Cell {
 	code := e.Starter
 	if kind == Solution {

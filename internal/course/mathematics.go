@@ -78,6 +78,25 @@ func macros(b block) string {
 	return defined.String()
 }
 
+// WithMacros puts the sheet's macros into the first formula of a text, such as
+// the question's prompt, so that it can be shown apart from the sheet.
+func (q *Question) WithMacros(text string) string {
+	if q.macros == "" {
+		return text
+	}
+	formulas := markup.Formulas(text)
+	if len(formulas) == 0 {
+		return text
+	}
+	var definitions []string
+	for _, f := range markup.Formulas(q.macros) {
+		definitions = append(definitions, strings.Fields(texComment.ReplaceAllString(f.TeX, "$1"))...)
+	}
+	first := formulas[0]
+	at := first.Start + max(0, strings.Index(text[first.Start:first.End], first.TeX))
+	return text[:at] + strings.Join(definitions, " ") + " " + text[at:]
+}
+
 // declares reports whether a let block bears on a block.
 func (c *Chapter) declares(b block) bool {
 	return slices.ContainsFunc(slices.Concat(c.lesson, c.sheet), func(above block) bool {
@@ -147,7 +166,7 @@ func (q *Question) Earned(item int, answer *formula.Report) (line int, err error
 // intention matches the comment by which an author says that a row is meant to fail, or to go unchecked.
 var intention = regexp.MustCompile(`[ \t]*% (?:unchecked|fails)\b[^\n$]*`)
 
-// forReaders returns text without the author's comments to the build, or marks for the book.
+// forReaders returns text without the author's comments in formulas, or marks for the book.
 func forReaders(text string) string {
-	return notebookOnly.ReplaceAllString(intention.ReplaceAllString(text, ""), "$1")
+	return notebookOnly.ReplaceAllString(withoutTeXComments(intention.ReplaceAllString(text, "")), "$1")
 }

@@ -3,7 +3,6 @@ package course
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"regexp"
 	"strings"
 	"time"
@@ -29,10 +28,11 @@ func (c *Course) Public(chapters []*Chapter, assignments []*Assignment, now time
 	files := map[string][]byte{DescriptionFile: d.bytes()}
 	for _, ch := range chapters {
 		if ch.Has(Lesson) {
-			var err error
-			if files[Lesson.Source(ch.Name)], err = fs.ReadFile(c.Files, Lesson.Source(ch.Name)); err != nil {
+			lesson, err := readSource(c.Files, Lesson.Source(ch.Name))
+			if err != nil {
 				return nil, err
 			}
+			files[Lesson.Source(ch.Name)] = []byte(lesson)
 		}
 		if ch.Has(Sheet) {
 			files[Sheet.Source(ch.Name)] = []byte(ch.publicSheet(c.CheckWritten))

@@ -65,10 +65,19 @@ func readText(files fs.FS, name string) (string, error) {
 	return text, err
 }
 
+// readSource reads a Markdown source, without its comments.
+func readSource(files fs.FS, name string) (string, error) {
+	text, err := readText(files, name)
+	if err != nil {
+		return "", err
+	}
+	return withoutComments(name, text)
+}
+
 // readBlocks splits a source file. Prose is also split at each heading of
 // level 2 or 3, so that a notebook's sections fold. A missing file has no blocks.
 func readBlocks(files fs.FS, name string) ([]block, error) {
-	data, err := readText(files, name)
+	data, err := readSource(files, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -130,7 +139,7 @@ func readBlocks(files fs.FS, name string) ([]block, error) {
 		case marker.MatchString(line): // nbgrader and the checks know one spelling
 			line = strings.TrimRight(marker.ReplaceAllString(line, "// ${1} SOLUTION"), " \t")
 			line = marker.ReplaceAllStringFunc(line, strings.ToUpper)
-		case strings.HasPrefix(bare, "```") && !strings.Contains(strings.TrimLeft(bare, "`"), "`"):
+		case isFence(bare):
 			if fence > 0 {
 				fence = 0
 			} else {

@@ -19,6 +19,7 @@ import (
 // The items of a block.
 var (
 	bullet         = regexp.MustCompile(`^(\s*)[-*+]\s+(.*)$`)
+	partMarks      = regexp.MustCompile(`(?i)^(\d*[.,/]\d+|\d*½) +(hidden +)?marks?\b`)
 	criterionItem  = regexp.MustCompile(`(?i)^(\d{1,4}) +(hidden +)?marks?(, *hidden)? *: *(\S.*)$`)
 	wrongItem      = regexp.MustCompile("(?is)^(hidden +)?wrong\\s+`([^`]+)`(?:\\s+(as)\\s+`([^`]*)`)?\\s*:\\s*(\\S.*)$")
 	definitionItem = regexp.MustCompile("^([\\pL_][\\pL\\d_]*) *=\\s*`([^`]+)`(?s:,.*)?$")
@@ -196,6 +197,9 @@ func (s *Spec) readSetting(to *setting, it Source) error {
 	}
 	if m := compareItem.FindStringSubmatch(strings.ReplaceAll(it.Text, "`", "")); m != nil {
 		return s.readComparison(to, it, m[1], m[2], m[3])
+	}
+	if partMarks.MatchString(it.Text) {
+		return errors.New("marks are whole numbers: for halves, double them all, and give the exercise a weight of 0.5 in its assignment")
 	}
 	m := kindItem.FindStringSubmatch(it.Text)
 	if m == nil || slices.ContainsFunc(names(m[1]), func(name string) bool { return !token.IsIdentifier(name) }) {

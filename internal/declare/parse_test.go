@@ -49,6 +49,7 @@ func TestMistakesHaveTheirLine(t *testing.T) {
 		{"eps: positive", "eps: real from 0 to eps", ":101: the kind of eps depends on itself"},
 		{"eps: positive", "eps: positive\n- eps: real", ":102: eps has a kind already"},
 		{"vector $N$ from -2 to 9", "vector", ":100: give the size too"},
+		{"3 marks", "2.5 marks", ":103: marks are whole numbers"},
 		{"N: 1", "n: 1", ":104: Shrunk has no parameter n"},
 		{"  - N: 1", "  - avoid stat", ":104: \"avoid stat\" cannot go here"},
 		{"- avoid montecarlo", "  - N: 2", ":102: only a criterion has items"},

@@ -59,7 +59,7 @@ type Metadata struct {
 
 // A Stamp says which of the course's notebooks this is.
 type Stamp struct {
-	// Cells holds the [Fingerprint] of each cell that was handed out and is no answer. A later release may lack some.
+	// Cells holds the [Fingerprint] of each cell that was handed out, but for the written answers. A later release may lack some.
 	Cells   []string `json:"cells,omitempty"`
 	Chapter string   `json:"chapter"`
 	Course  string   `json:"course,omitempty"` // its id; read it with [Stamp.CourseID]

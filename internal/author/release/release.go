@@ -24,7 +24,7 @@ type Release struct {
 	Assignments []*course.Assignment
 
 	Files   map[string][]byte // by their paths
-	LeftOut []string          // the course's packages that nothing in it names
+	LeftOut []string          // the course's packages and data files that nothing in it needs
 	Zip     []byte
 }
 
@@ -164,7 +164,34 @@ func (r *Release) addPackages(c *course.Course) error {
 			r.LeftOut = append(r.LeftOut, path.Dir(name))
 		}
 	}
+	return r.addData(c)
+}
+
+// addData adds each data file, unless it is named only by chapters that are not released.
+func (r *Release) addData(c *course.Course) error {
 	data, err := course.ReadTree(c.Files, course.DataDir)
-	maps.Copy(r.Files, data)
-	return err
+	if err != nil {
+		return err
+	}
+	public, withheld := slices.Collect(maps.Values(r.Files)), [][]byte{}
+	for _, ch := range c.Chapters {
+		sources, err := course.ReadTree(c.Files, course.Lesson.Source(ch.Name), course.Sheet.Source(ch.Name))
+		if err != nil {
+			return err
+		}
+		if slices.Contains(r.Chapters, ch) {
+			public = slices.AppendSeq(public, maps.Values(sources))
+		} else {
+			withheld = slices.AppendSeq(withheld, maps.Values(sources))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(data)) {
+		names := func(text []byte) bool { return bytes.Contains(text, []byte(path.Base(name))) }
+		if slices.ContainsFunc(withheld, names) && !slices.ContainsFunc(public, names) {
+			r.LeftOut = append(r.LeftOut, name)
+		} else {
+			r.Files[name] = data[name]
+		}
+	}
+	return nil
 }

@@ -21,7 +21,7 @@ import (
 // Everything that must stay private holds the word SECRET, or the number 7321.
 const sheet = `# Sheet
 
-Use ~helper.Twice~.
+Use ~helper.Twice~. <!-- SECRET note -->
 
 ### A question
 
@@ -92,12 +92,13 @@ func folder(changes map[string]string) map[string][]byte {
 		"course.json": `{"format": 1, "id": "stats", "title": "Statistics", "assignments": [
 			{"id": "ps1", "items": ["01-one"]}, {"id": "ps2", "items": ["02-two"]}]}`,
 		"solutions/src/01-one.md":         sheet,
-		"solutions/src/02-two.md":         "# NEXTWEEK\n\n::: written 02-why\nSECRET\n:::\n\n::: scheme\n- 1: SECRET\n:::\n",
+		"solutions/src/02-two.md":         "# NEXTWEEK\n\nRead exam.csv.\n\n::: written 02-why\nSECRET\n:::\n\n::: scheme\n- 1: SECRET\n:::\n",
 		"solutions/samples/01-one.md":     "~~~go wrong 01-draw SECRET\nSECRET\n~~~\n",
 		"solutions/01-one.ipynb":          "SECRET",
 		"marks/gradebook.json":            "SECRET seed",
 		"sheet.tex":                       "SECRET",
 		"data/rain.csv":                   "mm\n1\n",
+		"data/exam.csv":                   "NEXTWEEK",
 		"data/.rain.csv.swp":              "SECRET",
 		"pkg/helper/helper.go":            "package helper\n\nimport _ \"course/stats/pkg/inner\"\n\n//go:embed table.txt\nvar table string\n",
 		"pkg/helper/table.txt":            "public",
@@ -163,7 +164,7 @@ func TestAReleaseHoldsNoSecret(t *testing.T) {
 		"course.json", "data/rain.csv", "exercises/01-one.ipynb", "pkg/check/ch01/checks.json", "pkg/check/ch01/draw.go",
 		"pkg/helper/helper.go", "pkg/helper/table.txt", "pkg/inner/inner.go", "solutions/src/01-one.md",
 	}
-	if !slices.Equal(names, want) || !slices.Equal(r.LeftOut, []string{"pkg/reference"}) {
+	if !slices.Equal(names, want) || !slices.Equal(r.LeftOut, []string{"pkg/reference", "data/exam.csv"}) {
 		t.Errorf("it holds %q, and leaves out %q", names, r.LeftOut)
 	}
 	c := added(r)

@@ -77,7 +77,7 @@ func (l *letter) chapter(book *gradebook.Book, e *gradebook.Entry) error {
 	}
 	l.add("## %s\n\n%s %s", f.Title, strings.Join(sums, " "), outOf("Total", f.Total, &f.Most))
 	for _, q := range f.Questions {
-		l.add("### %s\n\n%s%s\n\n%s", q.Title, outOf("Mark", q.Mark.Points, new(float64(q.Marks()))), remarks(q.Weight, q.Changed), q.Prompt)
+		l.add("### %s\n\n%s%s\n\n%s", q.WithMacros(q.Title), outOf("Mark", q.Mark.Points, new(float64(q.Marks()))), remarks(q.Weight, q.Changed), q.WithMacros(q.Prompt))
 		if i := slices.IndexFunc(work.Answers, func(a written.Answer) bool { return a.ID == q.ID }); i >= 0 && len(work.Answers[i].Parts) > 0 {
 			l.answer(work.Answers[i], e.Readings[q.ID])
 		} else if q.Blank {
@@ -92,7 +92,7 @@ func (l *letter) chapter(book *gradebook.Book, e *gradebook.Entry) error {
 				if q.Mark.Ticks[i] {
 					score = fmt.Sprint("✓ ", item.Marks)
 				}
-				fmt.Fprintf(&ticks, "- %s/%d for %s\n", score, item.Marks, item.Text)
+				fmt.Fprintf(&ticks, "- %s/%d for %s\n", score, item.Marks, q.WithMacros(item.Text))
 			}
 		}
 		if q.Mark.Comment != "" {

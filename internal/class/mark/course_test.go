@@ -103,6 +103,25 @@ func TestAnotherCoursesNotebookIsNeverMarked(t *testing.T) {
 	}
 }
 
+func TestMarkingAgainSaysWhoseMarksChanged(t *testing.T) {
+	dir := t.TempDir()
+	c := ownCourse(dir, "ours", "", exercise("01-epsilon", "Epsilon", 3))
+	d := deskFor(t, c)
+	d.hand("ada.ipynb", done(c.Chapters[0]).data())
+	d.hand("bo.ipynb", (&paper{Notebook: c.Chapters[0].Notebook(course.Sheet)}).data())
+	d.mark()
+	for _, step := range []struct {
+		marks int
+		want  string
+	}{{3, "[] []"}, {5, "[ada] []"}, {1, "[] [ada]"}} {
+		d.Book = must(gradebook.Open(d.Book.Dir, ownCourse(dir, "ours", "", exercise("01-epsilon", "Epsilon", step.marks))))
+		d.Release += "+"
+		if o := d.mark(); fmt.Sprint(o.Rose, o.Fell) != step.want {
+			t.Errorf("with %d marks, %q rose and %q fell", step.marks, o.Rose, o.Fell)
+		}
+	}
+}
+
 func TestAnAssignmentSpansTwoChaptersOfOneName(t *testing.T) {
 	c := ownCourse(t.TempDir(), "ours", `{"id": "ps1", "title": "Sheet 1", "items": [{"id": "01-epsilon", "weight": 0.5}, {"id": "why", "weight": 2}, "crib/01-epsilon"]}`,
 		question("why", "Why?"), question("idle", "Why not?"), exercise("01-epsilon", "Epsilon", 3), exercise("01-dev", "Dev", 3))

@@ -44,6 +44,8 @@ type Outcome struct {
 	Failures []error
 	// Moved lists the files that an earlier run gave to someone else.
 	Moved []Move
+	// Rose and Fell list the students whose unchanged work has earned more, or less, than it did, since its checks have changed.
+	Rose, Fell []string
 	// Stale counts the notebooks that another build of Crib or of the course checked, and that were not in this run.
 	Stale int
 	// OtherCourses has the ids of the other courses whose notebooks were all that some student handed in.
@@ -99,6 +101,9 @@ func (m *Marker) Mark(ctx context.Context, class *submission.Class) (*Outcome, e
 	for _, row := range rows {
 		r.outcome.Stale += truth(row.Status != gradebook.Unreadable && row.Marker != m.Release)
 	}
+	slices.Sort(r.outcome.Rose)
+	slices.Sort(r.outcome.Fell)
+	r.outcome.Rose, r.outcome.Fell = slices.Compact(r.outcome.Rose), slices.Compact(r.outcome.Fell)
 	r.outcome.EditedTable, err = m.Book.Publish()
 	return &r.outcome, err
 }

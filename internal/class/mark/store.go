@@ -139,8 +139,27 @@ func (r *run) checkCode(ctx context.Context, a *attempt, e, old *gradebook.Entry
 	}
 	if err == nil {
 		r.count(&r.outcome.Checked)
+		if old != nil && old.Digest == e.Digest && len(old.Unchecked) == 0 {
+			r.compare(e.Student, old.Code, e.Code)
+		}
 	}
 	return err
+}
+
+// compare notes whether any of a student's answers has gained or lost marks.
+func (r *run) compare(student string, before, now []check.Result) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, result := range now {
+		if i := slices.IndexFunc(before, func(old check.Result) bool { return old.ID == result.ID }); i >= 0 {
+			had, _ := before[i].Marks()
+			if has, _ := result.Marks(); has > had {
+				r.outcome.Rose = append(r.outcome.Rose, student)
+			} else if has < had {
+				r.outcome.Fell = append(r.outcome.Fell, student)
+			}
+		}
+	}
 }
 
 func (r *run) count(n *int) {

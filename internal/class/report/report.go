@@ -175,7 +175,7 @@ func missedItems(rows []gradebook.Row, q *course.Question) []Count {
 		}
 		for i, met := range s.Mark.Ticks {
 			if !met {
-				missed[q.Scheme[i].Text]++
+				missed[q.WithMacros(q.Scheme[i].Text)]++
 			}
 		}
 	}

@@ -157,9 +157,10 @@ func (s *Server) student(row gradebook.Row) student {
 func (s *Server) items(ch *course.Chapter) []item {
 	var all []item
 	for _, q := range s.book.Questions(ch) {
-		i := item{ID: q.ID, Marks: q.Marks(), Title: markup.Course(q.Title), Prompt: markup.Course(q.Prompt), Worked: markup.Course(q.Answer)}
+		render := func(text string) template.HTML { return markup.Course(q.WithMacros(text)) }
+		i := item{ID: q.ID, Marks: q.Marks(), Title: render(q.Title), Prompt: render(q.Prompt), Worked: render(q.Answer)}
 		for _, part := range q.Scheme {
-			i.Scheme = append(i.Scheme, line{part.Marks, markup.Course(part.Text)})
+			i.Scheme = append(i.Scheme, line{part.Marks, render(part.Text)})
 		}
 		all = append(all, i)
 	}

@@ -36,14 +36,14 @@ type owner struct {
 }
 
 // owners returns the owner of each entry. One that has none has an empty id.
-func owners(entries []entry, inSubmitted bool, known register) ([]owner, error) {
+func owners(entries []entry, root string, known register) ([]owner, error) {
 	told, err := known.told(entries)
 	if err != nil {
 		return nil, err
 	}
 	var top []string
-	nbgrader := inSubmitted
-	if !inSubmitted {
+	nbgrader, alone := root == "submitted", areOnesChapters(entries, known)
+	if !nbgrader {
 		top, nbgrader = unwrap(entries, known)
 	}
 	var canvas map[int]owner
@@ -56,7 +56,9 @@ func owners(entries []entry, inSubmitted bool, known register) ([]owner, error) 
 		if !named {
 			o, named = canvas[i]
 		}
-		if !named {
+		if !named && alone {
+			o = plainOwner(e, slices.Concat([]string{root}, e.path), false)
+		} else if !named {
 			o = plainOwner(e, under(top, e.path), nbgrader)
 		}
 		if t, ok := told[i]; ok {
@@ -162,6 +164,20 @@ func isOneStudent(entries []entry, folder []string, known register) bool {
 		}
 	}
 	return chapters > 0 && works == 0 || chapters == 0 && works == 1
+}
+
+// areOnesChapters reports whether the notebooks are of several chapters, all loose and named as they
+// were handed out. They are then one student's, unless an earlier run took a name for a student's.
+func areOnesChapters(entries []entry, known register) bool {
+	notebooks := 0
+	for _, e := range entries {
+		if title := stem(e.name()); len(e.path) > 1 || isNotebook(e.name()) && (!slices.Contains(known.Chapters, title) || known.byID[title] != nil) {
+			return false
+		} else if e.name() == title+".ipynb" {
+			notebooks++
+		}
+	}
+	return notebooks > 1
 }
 
 // isOneSet reports whether a folder holds just one notebook for each chapter of an assignment that has several.

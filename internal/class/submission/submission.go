@@ -130,7 +130,7 @@ func (c *Class) read(name string, options Options) error {
 		return err
 	}
 	known := newRegister(options)
-	if err := c.assign(info.Name() == "submitted", known); err != nil {
+	if err := c.assign(info.Name(), known); err != nil {
 		return err
 	}
 	if len(c.Students) == 0 {
@@ -140,10 +140,10 @@ func (c *Class) read(name string, options Options) error {
 	return c.applyLimits()
 }
 
-// assign gives each file to its student.
-func (c *Class) assign(inSubmitted bool, known register) error {
+// assign gives each file to its student. The root is the name of the folder or zip that holds them all.
+func (c *Class) assign(root string, known register) error {
 	entries := c.tree.entries
-	all, err := owners(entries, inSubmitted, known)
+	all, err := owners(entries, root, known)
 	if err != nil {
 		return err
 	}

@@ -124,6 +124,24 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
+func TestOneStudentsChaptersAreNoClass(t *testing.T) {
+	for want, names := range map[string][]string{
+		"class":                   {"01-one.ipynb", "02-two.ipynb", "plot.png"},
+		"01-one 01-one (1)":       {"01-one.ipynb", "01-one (1).ipynb"},
+		"01-one 02-two ada":       {"01-one.ipynb", "02-two.ipynb", "ada.ipynb"},
+		"01-one 02-two elsewhere": {"01-one.ipynb", "02-two.ipynb", "elsewhere/01-one.ipynb"},
+	} {
+		class := must(submission.Open(asZip(t, named(names...)...), submission.Options{Chapters: []string{"01-one", "02-two"}}))
+		var ids []string
+		for _, s := range class.Students {
+			ids = append(ids, s.ID)
+		}
+		if class.Close(); strings.Join(ids, " ") != want {
+			t.Errorf("%q belong to %q, want %s", names, ids, want)
+		}
+	}
+}
+
 func TestOddNamesInAZip(t *testing.T) {
 	got := describe(t, asZip(t, named(`bo\x.ipynb`, "../../cy/x.ipynb", "/di/x.ipynb", "Jos\x82/x.ipynb", "Jose\u0301/y.ipynb")...))
 	if want := "folder bo: x.ipynb | folder cy: x.ipynb | folder di: x.ipynb | folder José: x.ipynb y.ipynb"; got != want {
