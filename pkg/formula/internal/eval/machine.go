@@ -153,7 +153,24 @@ func (m *Machine) gravelyDoubt(why string) { m.Doubt.Raise(expr.Doubt{Why: why, 
 // exaggeration is the relative size of the errors that stand in for rounding.
 const exaggeration = 1e-12
 
-func (m *Machine) shake(x float64) float64 { return x * (1 + exaggeration*(2*m.noise.Float64()-1)) }
+// smallestNormal is the least number that has all its digits. Below it, rounding is absolute.
+const smallestNormal = 0x1p-1022
+
+func (m *Machine) shake(x float64) float64 {
+	size := exaggeration
+	if math.Abs(x) < smallestNormal {
+		size = min(0.5, exaggeration*(smallestNormal/math.Abs(x)))
+	}
+	return x * (1 + size*(2*m.noise.Float64()-1))
+}
+
+// quotient divides. While rounding is exaggerated, a zero over a tiny number may be one that underflowed.
+func (m *Machine) quotient(top, bottom Value) Value {
+	if m.noise != nil && top.isNumber() && bottom.isNumber() && top.X.V == 0 && math.Abs(bottom.X.V) < smallestNormal {
+		top = number(math.SmallestNonzeroFloat64)
+	}
+	return m.divide(top, bottom)
+}
 
 func (m *Machine) eval(n *expr.Node, f *frame) Value {
 	m.spend(1)
@@ -196,7 +213,7 @@ func (m *Machine) step(n *expr.Node, f *frame) Value {
 	case expr.Mul:
 		return m.product(n, f)
 	case expr.Div:
-		return m.divide(m.eval(n.Args[0], f), m.eval(n.Args[1], f))
+		return m.quotient(m.eval(n.Args[0], f), m.eval(n.Args[1], f))
 	case expr.Pow:
 		return m.power(m.eval(n.Args[0], f), m.eval(n.Args[1], f))
 	case expr.Transpose:

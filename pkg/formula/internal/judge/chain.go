@@ -106,7 +106,9 @@ func (c *chain) isNew(list tex.List) bool {
 	// An index, such as the m of "for m = n", is being given a condition.
 	n := nodes[0]
 	standard := len(list) == 1 && len(n.Uses) == 0 && (c.st.cue == defining || c.st.cue == adding || list[0].Sub != nil && list[0].Text != "δ" && list[0].Text != "I")
-	return standard || r.Misnamed && (len(list) > 1 || list[0].Font == tex.Bold && !c.agreesAsItIs(list)) ||
+	// After m is defined, m′ is another such quantity, unless it is m's transpose.
+	primed := len(list) == 1 && list[0].Primes > 0 && n.Op == expr.Transpose && n.Args[0].Op == expr.Ref && n.Args[0].Sym.Kind == expr.Defined
+	return standard || primed && !c.agreesAsItIs(list) || r.Misnamed && (len(list) > 1 || list[0].Font == tex.Bold && !c.agreesAsItIs(list)) ||
 		n.Op == expr.Ref && list[0].Primes > 0 && !r.Declares(list[0]) || list[0].Sub != nil && n.Op == expr.Index && c.lacksValue(n)
 }
 

@@ -256,7 +256,7 @@ func (j *judge) explains(later, st *statement) bool {
 		return m.List.Has(func(a tex.Atom) bool {
 			// The name may be used with another index, or with none, but x_1 is not x_2.
 			numbered := name.Sub.Has(func(a tex.Atom) bool { return a.Kind != tex.Letter })
-			return a.Named() && a.Text == name.Text && (!numbered || a.Sub.Key() == name.Sub.Key()) && (len(st.head) == 0 || a.Start != st.head[0].Start || len(st.head) > 2)
+			return a.Named() && a.Text == name.Text && a.Primes >= name.Primes && (!numbered || a.Sub.Key() == name.Sub.Key()) && (len(st.head) == 0 || a.Start != st.head[0].Start || len(st.head) > 2)
 		})
 	}) {
 		return false

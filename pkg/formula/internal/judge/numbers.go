@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -26,9 +27,27 @@ func (c *chain) amidNumbers(t *trial) bool {
 		if !st.givesNumber() || isIndex(st.head) {
 			return false
 		}
+		if st.sentence == c.st.sentence && st.clause == c.st.clause && st.cue == supposing && c.st.givesNumber() && !anyListed("then", c.st.before) {
+			return true // the list of what is taken goes on
+		}
 		nodes, err := c.resolver(nil).Sides(st.head)
 		return err == nil && nodes[0].Root() != nil && (t.l.DependsOn(nodes[0].Root()) || t.r.DependsOn(nodes[0].Root()))
 	})
+}
+
+// evaluates reports whether a claim says that some plain arithmetic in letters is a number other than 0, 1 or −1,
+// though it varies with them. The letters then have values, which the question may have given in words.
+func (t *trial) evaluates() bool {
+	if t.sign != "=" || !isNumeral(t.r) || t.l.Features&(expr.HasExpectation|expr.HasIntegral|expr.HasDerivative) != 0 ||
+		t.l.Has(func(n *expr.Node) bool { return n.Op == expr.Over }) ||
+		slices.ContainsFunc(t.l.Uses, func(s *expr.Symbol) bool { return !s.Scalar() && s.Kind != expr.Defined }) {
+		return false
+	}
+	if r := t.values(t.r, 0); len(r) != 1 || r[0] == 0 || math.Abs(r[0]) == 1 {
+		return false
+	}
+	first := t.values(t.l, 0)
+	return slices.ContainsFunc([]int{1, 2, 3, 4}, func(k int) bool { return !slices.EqualFunc(first, t.values(t.l, k), alike) })
 }
 
 // workedExample returns the situation in which symbols are the arrays of numbers

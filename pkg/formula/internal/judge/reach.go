@@ -148,6 +148,8 @@ func isInverse(n *expr.Node) bool {
 	})
 }
 
+func isKronecker(n *expr.Node) bool { return n.Name == "⊗" }
+
 func isCapital(name string) bool { return name != strings.ToLower(name) }
 
 // workedOut reports whether n is as far worked out as the right side of the goal.
@@ -156,7 +158,7 @@ func (g *goal) workedOut(n *expr.Node) bool {
 	if root := n.Root(); root != nil && (root.Own || root.Usually && !root.Callable()) {
 		return false
 	}
-	for _, test := range [...]func(*expr.Node) bool{is(expr.Derivative), is(expr.Integral), is(expr.Inner), isInverse} {
+	for _, test := range [...]func(*expr.Node) bool{is(expr.Derivative), is(expr.Integral), is(expr.Inner), isInverse, isKronecker} {
 		usual := slices.ContainsFunc(n.Uses, func(s *expr.Symbol) bool { return s.Usually && !g.Right.DependsOn(s) && s.Body.Has(test) })
 		if (usual || through(n, test)) && !g.Right.Has(test) {
 			return false

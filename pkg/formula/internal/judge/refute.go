@@ -204,6 +204,9 @@ func (c *chain) doubts(t *trial, rec record) (d expr.Doubt) {
 	if !rec.example && (anyListed(exampleWords, st.nearby) || c.amidNumbers(t)) && (isNumeral(t.l) || isNumeral(t.r) || st.givesNumber() || t.l.Root() != nil && t.r.Root() != nil) || t.r.Has(isDecimal) && len(t.r.Uses) == 0 {
 		grave("it may be about one example")
 	}
+	if !rec.example && rec.premise == nil && t.evaluates() {
+		grave("it may be for particular values of its letters")
+	}
 	// An example of a chain is often set up in words alone.
 	if !rec.example && isNumeral(t.r) && slices.ContainsFunc(t.l.Uses, (*expr.Symbol).OnStates) &&
 		!t.l.Has(func(n *expr.Node) bool { return n.Op == expr.Over || n.Op == expr.Integral }) {

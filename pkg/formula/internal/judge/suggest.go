@@ -184,7 +184,7 @@ func (e *editor) atom(a tex.Atom, hasNeighbours bool, put func(int, string, stri
 			}
 		}
 	}
-	if hasNeighbours && (isFactor(a) || a.Kind == tex.Number || a.Kind == tex.Frac) {
+	if hasNeighbours && (isFactor(a) && a.Body.Index(",") < 0 || a.Kind == tex.Number || a.Kind == tex.Frac) { // arguments are no factor
 		rank := dropping
 		if !a.Body.Has(tex.Atom.Named) && !a.Second.Has(tex.Atom.Named) && !a.Named() {
 			rank = ofNumber

@@ -10,7 +10,15 @@ import (
 func Exp(x Num) Num { return chain(x, math.Exp, Exp) }
 
 // Log returns the natural logarithm.
-func Log(x Num) Num { return chain(x, math.Log, func(x Num) Num { return Pow(x, Of(-1)) }) }
+func Log(x Num) Num { return chain(x, log, func(x Num) Num { return Pow(x, Of(-1)) }) }
+
+// log scales a subnormal number first: on amd64, math.Log gives about −709 for them all.
+func log(x float64) float64 {
+	if x < 0x1p-1022 {
+		return math.Log(x*0x1p64) - 64*math.Ln2
+	}
+	return math.Log(x)
+}
 
 // Sqrt returns the square root.
 func Sqrt(x Num) Num { return Pow(x, Of(0.5)) }

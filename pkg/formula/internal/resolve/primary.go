@@ -156,7 +156,10 @@ func (r *Resolver) scripts(n *expr.Node, a tex.Atom) *expr.Node {
 		n = r.entry(n, a.Sub)
 	}
 	if a.Primes > 0 {
-		if a.Primes > 1 || !slices.ContainsFunc(n.Uses, func(s *expr.Symbol) bool { return !s.Scalar() && !s.Callable() }) && n.Op != expr.Ones && !n.IsConst(1) {
+		if a.Primes > 1 || !mayBeArray(n) && !n.IsConst(1) {
+			if n.Op == expr.Ref {
+				r.unknown(a)
+			}
 			fail("say in what $%s$ is differentiated", r.source(a))
 		}
 		r.doubt("a prime was taken for a transpose")
@@ -169,6 +172,19 @@ func (r *Resolver) scripts(n *expr.Node, a tex.Atom) *expr.Node {
 		n = r.power(n, a.Sup)
 	}
 	return n
+}
+
+// mayBeArray reports whether n is made from anything but numbers and functions.
+func mayBeArray(n *expr.Node) bool {
+	builds := func(n *expr.Node) bool {
+		return n.Op == expr.Ones || n.Op == expr.Identity || n.Op == expr.Block || n.Op == expr.Tabulate
+	}
+	return n.Op == expr.Ones || slices.ContainsFunc(n.Uses, func(s *expr.Symbol) bool {
+		if s.Kind == expr.Defined && !s.Callable() {
+			return s.Body.Has(builds)
+		}
+		return !s.Scalar() && !s.Callable()
+	})
 }
 
 // isLabel reports whether a superscript is part of a name, as in w^* and α^{new}.
