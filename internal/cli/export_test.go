@@ -61,7 +61,7 @@ func TestGroupsAndAnEmailedFileReachTheirStudents(t *testing.T) {
 
 func TestEveryReasonForLeavingAStudentOutHasWords(t *testing.T) {
 	for reason := export.Unreadable; reason <= export.AboveMaximum; reason++ {
-		if whyUnfilled(export.Line{Reason: reason}) == "" {
+		if whyUnfilled(export.Line{Reason: reason, Cause: "its cause"}) == "" {
 			t.Errorf("reason %d has none", reason)
 		}
 	}

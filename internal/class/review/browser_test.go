@@ -49,8 +49,10 @@ func (p tab) click(label string) {
 	browser.Eval[bool](p.Page, `![...document.querySelectorAll("button")].find(b => b.textContent.includes(%s)).click()`, label)
 }
 
-// offline cuts the tab off from the server, or joins it again.
+// offline cuts the tab off from the server, or joins it again. It waits
+// for the second answer to be fetched, since the page marks none that it cannot show.
 func (p tab) offline(off bool) {
+	p.Wait(`performance.getEntriesByType("resource").some(e => e.name.includes("answer?student=student-002"))`)
 	browser.Eval[bool](p.Page, `{ window.online ??= fetch; window.fetch = %s ? () => Promise.reject(new Error("offline")) : online; true }`, off)
 }
 
