@@ -108,7 +108,8 @@ func TestFaultsOfANewStudent(t *testing.T) {
 	if contains(t, out, "Output cut short", "crib-passed", "The output ended with"); len(out) > 50_000 {
 		t.Errorf("the check's outputs take %d bytes", len(out))
 	}
-	for _, statement := range []string{`fmt.Println(i)`, `fmt.Fprint(os.Stderr, ".")`, `show.Text("%d", i)`} {
+	// The last loop stops displaying just past the limit: GoNB can panic if a program dies in the middle of a display.
+	for _, statement := range []string{`fmt.Println(i)`, `fmt.Fprint(os.Stderr, ".")`, `if i < 303 { show.Text("%d", i) }`} {
 		l.begin("%%\nfor i := 0; ; i++ { " + statement + " }")
 		l.Wait(`JSON.stringify(last.model.outputs.toJSON()).includes('Output cut short')`)
 		l.do(`await jupyterapp.commands.execute('notebook:interrupt-kernel')`)
