@@ -68,6 +68,8 @@ func (c *Chapter) publicSheet(checkWritten bool) string {
 			sheet.WriteString(forReaders(b.text) + "\n\n")
 		case hint:
 			fence("::: hint", forReaders(b.text))
+		case worked: // empty, but it parts the cells round it as they are in the notebook
+			fence("```go worked", "")
 		case cell, given:
 			fence("```go "+b.kind+" "+b.id, b.text)
 		case answer:
